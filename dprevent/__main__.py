@@ -1,0 +1,3 @@
+from dprevent.cli import main
+
+main()

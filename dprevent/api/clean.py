@@ -1,0 +1,91 @@
+"""`dprevent.clean`."""
+
+import contextlib
+import math
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from dprevent.api.delivery import Delivery
+from dprevent.api.options import gather
+from dprevent.api.session import session
+from dprevent.api.side_files import stage_side_files
+from dprevent.discovery.audit import run_audit
+from dprevent.discovery.decision import resolve_decision
+from dprevent.discovery.summary import summarize
+from dprevent.discovery.terms import resolve_terms
+from dprevent.errors import OptionError
+from dprevent.model.options import CleanOptions
+from dprevent.model.results import AuditResult, CleanResult
+from dprevent.model.settings import RepairSettings, Settings, texts
+from dprevent.model.text import counted
+from dprevent.repair.method import Job
+from dprevent.repair.run import METHODS, run_repair
+from dprevent.repair.values import favourable_value
+from dprevent.tables.outputs import staging
+
+
+def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
+    """Change as few cells as possible, so that an audit finds nothing.
+
+    Takes the keywords of `audit`, and one of `output`, `in_place` and `dry_run`:
+
+        clean("loans.csv", adverse="loan=refused", protected="sex=F", output="clean.csv")
+    """
+    given = gather(options, CleanOptions)
+    settings, how = Settings.parse(given), RepairSettings.parse(given, METHODS)
+    _check(given, settings)
+    in_place = given.get("in_place", False)
+    with session(given, write=in_place) as run, staging() as outputs:
+        engine = run.engine
+        with engine.transaction() if run.in_database else contextlib.nullcontext():
+            opened = run.open(source, settings.adverse[:1] + settings.protected, settings.key)
+            delivery = Delivery(run, opened, outputs)
+            table = opened.table
+            decision = resolve_decision(engine, table, settings, texts(how.change_to))
+            terms = resolve_terms(engine, table, settings, decision)
+            favourable = favourable_value(decision, how.change_to)
+            found = run_audit(engine, table, terms)
+            before = summarize(found)
+            outcome = run_repair(Job(found, how, favourable), decision)
+            after = summarize(outcome.after)
+            refused = _refusal(outcome.changed, how, before, after, in_place=in_place)
+            written: tuple[str, ...] = ()
+            if not refused:
+                stage_side_files(run, outputs, found, before)
+                written = delivery.deliver(outcome.edits)
+    return CleanResult(
+        method=how.method,
+        changed=outcome.changed,
+        lower_bound=outcome.repair.lower_bound,
+        before=before,
+        after=after,
+        table_written=not refused and not given.get("dry_run"),
+        written=written,
+        refused=refused,
+        notes=before.notes,
+    )
+
+
+def _check(given: Mapping[str, Any], settings: Settings) -> None:
+    if sum(bool(given.get(name)) for name in ("output", "in_place", "dry_run")) != 1:
+        raise OptionError("Give exactly one of -o FILE, --in-place and --dry-run.")
+    if settings.weight or settings.survey_weight:
+        raise OptionError(
+            "clean changes single decisions, so it takes neither --weight nor --survey-weight. "
+            "Expand the table to one row per decision first."
+        )
+
+
+def _refusal(
+    changed: int, how: RepairSettings, before: AuditResult, after: AuditResult, *, in_place: bool
+) -> str | None:
+    most = math.floor(how.max_changes.of(before.adverse))
+    if changed > most:
+        return (
+            f"The repair would change {counted(changed, 'row')}, but --max-changes "
+            f"{how.max_changes} allows {most:,}, of {counted(before.adverse, 'adverse decision')}. "
+            "Nothing was written. Raise --max-changes or --alpha, or name fewer groups."
+        )
+    if in_place and after.verdict == "findings":
+        return "The repair leaves findings, so it was not written in place. Use -o to keep it."
+    return None

@@ -1,0 +1,129 @@
+"""Each command is a thin shell over the call of the same name."""
+
+import inspect
+import signal
+import sys
+from typing import Annotated, Any, get_args
+
+import typer
+
+import dprevent
+from dprevent.errors import DpreventError
+from dprevent.model import options as declared
+
+app = typer.Typer(
+    help="Find discrimination in a table of decisions, and remove it with the fewest changes.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+_SOURCE = "A CSV or Parquet file, a folder or glob of Parquet files, or a table in --database."
+_AUDIT = """Find direct and indirect discrimination.
+
+Exits with 1 if there are findings, and with 3 if finding none proves nothing.
+
+\b
+Example:
+  dprevent audit loans.csv --adverse loan=refused --protected sex=F
+"""
+_CLEAN = """Change as few cells as possible so that no finding is left.
+
+\b
+Example:
+  dprevent clean loans.csv --adverse loan=refused --protected sex=F -o out.csv
+"""
+_UNDO = """Restore what clean changed.
+
+\b
+Example:
+  dprevent undo loans.csv --changes loans.csv.changes.csv
+"""
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"dprevent {dprevent.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _parameter(name: str, annotation: Any, default: Any = None) -> inspect.Parameter:
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
+
+
+def _option(name: str, declaration: Any) -> inspect.Parameter:
+    kind, about = get_args(declaration)
+    flags = filter(None, (about.short, "--" + name.replace("_", "-")))
+    option = typer.Option(
+        *flags, help=about.text, metavar=about.metavar or None, show_default=False
+    )
+    if kind is bool:
+        return _parameter(name, Annotated[bool, option], False)
+    if kind == declared.Texts and name != "names":
+        return _parameter(name, Annotated[list[str] | None, option])
+    return _parameter(name, Annotated[str | None, option])
+
+
+def _command(name: str, text: str, arguments: dict[str, str], options: type) -> None:
+    def run(*, json: bool, **given: Any) -> None:
+        positional = [given.pop(argument) for argument in arguments]
+        raise typer.Exit(
+            _call(name, positional, {k: v for k, v in given.items() if v or v == ""}, json=json)
+        )
+
+    general = declared.RunOptions.__annotations__
+    declarations = sorted(options.__annotations__.items(), key=lambda item: item[0] in general)
+    parameters = [
+        *(
+            _parameter(
+                argument,
+                Annotated[str, typer.Argument(help=about, metavar=argument.upper())],
+                inspect.Parameter.empty,
+            )
+            for argument, about in arguments.items()
+        ),
+        *(_option(option, declaration) for option, declaration in declarations if option != "con"),
+        _option("json", Annotated[bool, declared.Help("", "Print one JSON object.")]),
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    app.command(name, help=text)(run)
+
+
+def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: bool) -> int:
+    from dprevent.cli.output import show, show_error
+
+    try:
+        result = getattr(dprevent, name)(*arguments, **options)
+    except DpreventError as error:
+        show_error(str(error))
+        return 2
+    except Exception as error:  # exit 1 means findings, so no failure may end with it
+        show_error(f"Unexpected {type(error).__name__}: {error}")
+        return 2
+    show(result, as_json=json)
+    return int(result.exit_code)
+
+
+_command("audit", _AUDIT, {"source": _SOURCE}, declared.AuditOptions)
+_command("clean", _CLEAN, {"source": _SOURCE}, declared.CleanOptions)
+_command("undo", _UNDO, {"target": "The table that was cleaned."}, declared.UndoOptions)
+
+
+def main() -> None:
+    for name in ("SIGTERM", "SIGHUP"):  # clean up just as after Ctrl-C
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    app(prog_name="dprevent")

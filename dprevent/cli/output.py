@@ -1,0 +1,23 @@
+"""Results go to stdout, and notes and errors to stderr."""
+
+import io
+import json
+import sys
+
+from dprevent.model.results import Result
+from dprevent.model.text import printable
+from dprevent.report.terminal import paragraph, render
+
+
+def show(result: Result, *, as_json: bool) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    for note in getattr(result, "notes", ()):
+        print(paragraph(f"Note: {note}", rest="  "), file=sys.stderr)
+    if as_json and getattr(result, "refused", None):
+        print(paragraph(result["refused"]), file=sys.stderr)
+    print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if as_json else render(result))
+
+
+def show_error(message: str) -> None:
+    print("Error: " + printable(" ".join(message.split("\n"))), file=sys.stderr)

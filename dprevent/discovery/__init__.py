@@ -1,0 +1,1 @@
+"""From a source to findings: items, profiles, the sweep and the rules."""

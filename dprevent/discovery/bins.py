@@ -1,0 +1,87 @@
+"""Cut numbers and dates into bins: the user's, or exact quartiles."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from dprevent.discovery.formats import FEW
+from dprevent.discovery.survey import Survey, typed_number
+from dprevent.errors import OptionError
+from dprevent.model.conditions import parse_condition
+from dprevent.model.settings import Settings
+from dprevent.model.terms import Column, Match
+
+
+@dataclass(frozen=True)
+class Bins:
+    column: Column
+    cuts: tuple[float, ...]  # each is the lowest value of a bin
+    apart: tuple[float, ...]  # values that are items of their own
+
+    def matches(self) -> list[Match]:
+        ranges: list[list[tuple[str, float]]] = [[("=", value)] for value in self.apart]
+        for low, high in zip((None, *self.cuts), (*self.cuts, None), strict=True):
+            bounds = [(o, x) for o, x in ((">=", low), ("<", high)) if x is not None]
+            inside = Match("", "", bounds=tuple(bounds)).holds
+            ranges.append(bounds + [("!=", x) for x in self.apart if not bounds or inside(None, x)])
+        name, show = self.column.field.name, self.column.show
+        return [
+            Match(name, " & ".join(f"{name}{o}{show(x)}" for o, x in bounds), bounds=tuple(bounds))
+            for bounds in ranges
+            if bounds
+        ]
+
+    @property
+    def spelled(self) -> tuple[str, ...]:
+        """As --bins takes them."""
+        show = self.column.show
+        return (*map(show, self.cuts), *(f"={show(value)}" for value in self.apart))
+
+
+def asked_bins(settings: Settings, names: Sequence[str]) -> dict[str, str]:
+    """The cut points that the user typed, by column."""
+    asked = {}
+    for text in settings.bins:
+        condition = parse_condition(text, names, "--bins")
+        if condition.operator != "=" or not condition.value:
+            raise OptionError(f"--bins: write '{text}' as COLUMN=A,B,C, as in age=25,40,60.")
+        asked[condition.column] = condition.value
+    return asked
+
+
+def find_bins(survey: Survey, asked: Mapping[str, str]) -> dict[str, Bins]:
+    """Bins for each surveyed column that was given some, or that has many numbers."""
+    bins = {n: _parse(survey.columns[n], text) for n, text in asked.items() if n in survey.columns}
+    many = {
+        column.field.position: column
+        for name, column in survey.columns.items()
+        if column.format
+        and survey.shapes[name].known > FEW
+        and name not in bins
+        and name not in survey.codes
+    }
+    if many:
+        points = survey.engine.fetch(
+            "discovery/quartiles", read_values=survey.read_values, places=list(many)
+        )
+        for place, column in many.items():
+            own = sorted(
+                (p.number, p.dominant) for p in points if p.place == place and p.numbers > FEW
+            )
+            if own:
+                cuts = tuple(number for number, dominant in own if not dominant)
+                apart = tuple(number for number, dominant in own if dominant)
+                bins[column.field.name] = Bins(column, cuts, apart)
+    return bins
+
+
+def _parse(column: Column, text: str) -> Bins:
+    name = column.field.name
+    if not column.format:
+        raise OptionError(f"--bins: column '{name}' holds no numbers or dates.")
+    points: dict[bool, set[float]] = {False: set(), True: set()}
+    for part in map(str.strip, text.split(",")):
+        number = typed_number(part.removeprefix("="), column)
+        if number is None:
+            raise OptionError(f"--bins: '{part}' is not a {column.kind_of_number} for '{name}'.")
+        points[part.startswith("=")].add(number)
+    return Bins(column, tuple(sorted(points[False])), tuple(sorted(points[True])))

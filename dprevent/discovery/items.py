@@ -1,0 +1,158 @@
+"""Turn the context columns into items, and give each item its bit."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from dprevent.discovery.bins import Bins, find_bins
+from dprevent.discovery.formats import is_serial
+from dprevent.discovery.survey import Survey
+from dprevent.engines.base import Relation, Row
+from dprevent.errors import LimitError
+from dprevent.model import limits
+from dprevent.model.terms import DATE_FORMATS, ItemColumn, Match, Reading
+
+_MOST_SUBSETS = 32_768
+
+
+@dataclass(frozen=True)
+class Items:
+    """The items of one column, each with the share of rows that it holds."""
+
+    name: str
+    shares: Mapping[Match, float]
+
+    @property
+    def entropy(self) -> float:
+        shares = [*self.shares.values(), 1 - sum(self.shares.values())]
+        return round(-sum(share * math.log(share) for share in shares if share > 0), 6)
+
+
+def find_items(
+    survey: Survey,
+    members: Relation,
+    asked: Mapping[str, str],
+    *,
+    least_support: int,
+    keep_outcomes: bool,
+) -> tuple[list[Items], list[Reading]]:
+    """The items that reach the support in some group, and how each surveyed column was read."""
+    dropped = {}
+    for name, shape in survey.shapes.items():
+        if role := _unusable(survey, name, least_support, binned=name in asked):
+            dropped[name] = role
+        elif not keep_outcomes and _filled_in_afterwards(shape):
+            dropped[name] = "outcome"
+    survey.forget(dropped)
+    readings = [
+        Reading(name, role, missing=survey.shapes[name].missing_n) for name, role in dropped.items()
+    ]
+    if not survey.columns:
+        return [], readings
+
+    bins = find_bins(survey, asked)
+    found = survey.engine.fetch(
+        "discovery/frequent_values",
+        read_values=survey.read_values,
+        members=members,
+        binned=[binned.column.field.position for binned in bins.values()],
+        most=10 * limits.ITEMS,
+    )
+    values = survey.gather(found)
+    if len(found) == 10 * limits.ITEMS or sum(map(len, values.values())) > limits.ITEMS:
+        widest = max(values, key=lambda name: len(values[name]))
+        raise LimitError(
+            f"More than {limits.ITEMS:,} values are common enough to be contexts, which is the "
+            f"limit. Raise --min-support, or use --ignore on a column such as '{widest}'."
+        )
+    columns = []
+    for name, shape in ((name, survey.shapes[name]) for name in survey.columns):
+        if name not in bins and [value.rows for value in values[name]] == [shape.n]:
+            readings.append(Reading(name, "constant"))
+            continue
+        shares = {value.match(name): value.rows / shape.n for value in values[name]}
+        if name in bins:
+            ranges = bins[name].matches()
+            shares |= dict.fromkeys(ranges, (1 - shape.missing_n / shape.n) / len(ranges))
+        columns.append(Items(name, shares))
+        readings.append(_context_reading(survey, name, bins.get(name)))
+    return columns, readings
+
+
+def _unusable(survey: Survey, name: str, least_support: int, *, binned: bool) -> str:
+    shape, column = survey.shapes[name], survey.columns[name]
+    if not shape.spellings or shape.top == shape.n:
+        return "constant"
+    ranged = column.format and name not in survey.codes
+    scattered = 2 * shape.spellings > shape.records and shape.top < least_support and not ranged
+    return "identifier" if not binned and (scattered or is_serial(column.field, shape)) else ""
+
+
+def _filled_in_afterwards(shape: Row) -> bool:
+    """Whether the column is filled in for one decision only, far beyond chance."""
+    filled = shape.n - shape.missing_n
+    adverse = shape.c, shape.missing_c
+    favourable = shape.n - shape.c, shape.missing_n - shape.missing_c
+    for total, where_missing in (adverse, favourable):
+        expected, found = filled * total / shape.n, total - where_missing
+        if expected >= 10 and found <= expected / 20:
+            return True
+    return False
+
+
+def _context_reading(survey: Survey, name: str, bins: Bins | None) -> Reading:
+    shape, column = survey.shapes[name], survey.columns[name]
+    if column.format in DATE_FORMATS:
+        kind = "date"
+    elif not bins and shape.as_plain and (name in survey.codes or shape.leading_zeros):
+        kind = "code"
+    else:
+        kind = "number" if column.format and 2 * shape.as_point >= shape.known else "category"
+    telling = 50 * shape.mispredicted <= min(shape.c, shape.n - shape.c)
+    return Reading(
+        name,
+        "context",
+        "number" if bins and kind == "category" else kind,
+        cuts=bins.spelled if bins else (),
+        gives_decision_away=telling and 10 * shape.spellings <= shape.records,
+        missing=shape.missing_n,
+    )
+
+
+def default_length(columns: int) -> int:
+    """The longest context at which the columns have few enough subsets."""
+    subsets = 0
+    for length in range(columns + 1):
+        subsets += math.comb(columns, length)
+        if subsets > _MOST_SUBSETS:
+            return length - 1
+    return columns
+
+
+def lay_out(columns: Sequence[Items], free: Sequence[str] = ()) -> tuple[ItemColumn, ...]:
+    """Highest entropy first: clearing such a column folds most rows together."""
+    laid, bit = [], 0
+    for column in sorted(columns, key=lambda c: (c.name not in free, -c.entropy, c.name)):
+        if column.shares:
+            laid.append(ItemColumn(column.name, tuple(column.shares), bit, column.name in free))
+            bit += len(column.shares)
+    return tuple(laid)
+
+
+def estimate_contexts(columns: Sequence[Items], share: float, max_length: int) -> float:
+    """How many contexts would hold this share of the rows, if the columns were independent."""
+    steps = 48
+    unit = -math.log(min(share, 0.999)) / steps
+    ways = [[1.0] + [0.0] * steps] + [[0.0] * (steps + 1) for _ in range(min(max_length, 24))]
+    for column in columns:
+        costs: dict[int, int] = {}
+        for held in column.shares.values():
+            cost = math.ceil(-math.log(min(max(held, 1e-18), 1)) / unit)
+            costs[cost] = costs.get(cost, 0) + 1
+        for length in range(len(ways) - 1, 0, -1):
+            shorter, longer = ways[length - 1], ways[length]
+            if any(shorter):
+                for cost, items in costs.items():
+                    for spent in range(steps + 1 - cost):
+                        longer[spent + cost] += items * shorter[spent]
+    return sum(map(sum, ways))

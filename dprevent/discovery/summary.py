@@ -1,0 +1,118 @@
+"""Fetch what people read of an audit: counts by group, the leading findings, and doubts."""
+
+from fractions import Fraction
+from typing import Any
+
+from dprevent.discovery.audit import Audit
+from dprevent.discovery.groups import LEAST_ROWS
+from dprevent.engines.base import Row
+from dprevent.model.measures import Rate, Rates
+from dprevent.model.results import AuditResult, Finding, GroupSummary
+from dprevent.model.settings import Settings
+from dprevent.model.terms import Group, Terms
+from dprevent.model.text import counted, show_number
+
+LEADING = 10
+
+
+def summarize(audit: Audit) -> AuditResult:
+    engine, terms = audit.engine, audit.terms
+    tally = {row.group_id: row for row in engine.fetch("discovery/tally", findings=audit.findings)}
+    overall = {
+        row.group_id: row
+        for row in engine.fetch("discovery/overall", rules=audit.rules, terms=terms)
+    }
+    leading = engine.fetch(
+        "discovery/described", findings=audit.findings, terms=terms, most=LEADING
+    )
+    groups = tuple(_group(g, overall.get(g.id), tally.get(g.id), terms) for g in terms.groups)
+    return AuditResult(
+        source=audit.table.label,
+        rows=terms.rows,
+        adverse=terms.adverse if not overall else next(iter(overall.values())).context_c,
+        direct=sum(row.direct for row in tally.values()),
+        indirect=sum(row.indirect for row in tally.values()),
+        not_significant=sum(row.uncounted for row in tally.values()),
+        groups=groups,
+        findings=tuple(Finding(**vars(row)) for row in leading),
+        settings=resolved_options(terms),
+        columns=terms.readings,
+        notes=terms.notes,
+    )
+
+
+def _group(group: Group, overall: Row | None, tally: Row | None, terms: Terms) -> GroupSummary:
+    rates = Rates.of(overall) if overall else None
+    control = rates.control if rates else Rate(0, 0)
+    rate = rates.group.c / rates.group.n if rates and rates.group.n else None
+    favoured = 1 - control.c / control.n if control.n else 0
+    return GroupSummary(
+        group=group.label,
+        rows=overall.group_n if overall else 0,
+        adverse=overall.group_c if overall else 0,
+        adverse_rate=rate,
+        selection_ratio=(1 - rate) / favoured if rate is not None and favoured else None,
+        value=terms.settings.measure.value(rates) if rates else None,
+        support=group.support,
+        direct=tally.direct if tally else 0,
+        indirect=tally.indirect if tally else 0,
+        named=group.named,
+        inconclusive=_doubt(group, rates, terms.settings),
+    )
+
+
+def _doubt(group: Group, rates: Rates | None, settings: Settings) -> str | None:
+    """Why finding nothing would prove nothing about this group."""
+    if rates is None or group.rows < LEAST_ROWS:
+        return (
+            f"it has {counted(group.rows, 'row')}, and under {LEAST_ROWS} are too few. "
+            "Widen it with --protected or --bins"
+        )
+    measure, alpha = settings.measure, settings.alpha
+    own, everyone, control = rates
+    most = min(own.n, everyone.c)
+    rest = Fraction(everyone.c - most, max(everyone.n - own.n, 1))
+    extreme = Rates(Rate(most, own.n), everyone, Rate(rest * control.n, control.n))
+    if not measure.violated(extreme, alpha):
+        reach = measure.value(extreme)
+        if own.n == everyone.n or reach is None:
+            return "there is nobody to compare it with. Choose a narrower group with --protected"
+        return (
+            f"its {measure.name} over the whole table cannot pass {reach:.3g}, so cannot reach "
+            f"{show_number(float(alpha))}. Change --alpha, or use --measure selection-ratio"
+        )
+    if settings.min_support:
+        low, high = (measure.excess(rates._replace(group=Rate(c, 1)), alpha) for c in (0, 1))
+        at_alpha = Fraction(low, low - high) * group.rows if low != high else 0
+        if group.support > at_alpha:
+            return (
+                f"the support of {group.support:,} is more than the {int(at_alpha):,} adverse rows "
+                "that it would have at alpha. Lower --min-support, or leave it out"
+            )
+    return None
+
+
+def resolved_options(terms: Terms) -> dict[str, Any]:
+    """The terms as options, which give the same audit again."""
+    settings = terms.settings
+    return {
+        "adverse": [match.label for match in terms.roles.adverse],
+        "protected": list(settings.protected),
+        "exclude": [match.label for match in terms.roles.exclude],
+        "context": terms.with_role("context"),
+        "bins": [f"{r.column}={','.join(r.cuts)}" for r in terms.readings if r.cuts],
+        "categorical": sorted(
+            {*settings.categorical, *(r.column for r in terms.readings if r.kind == "code")}
+        ),
+        "decimal": settings.decimal or None,
+        "date_order": settings.date_order or None,
+        "measure": settings.measure.name,
+        "alpha": float(settings.alpha),
+        "min_support": str(settings.min_support) if settings.min_support else None,
+        "min_confidence": f"{show_number(float(settings.min_confidence * 100))}%",
+        "max_context": terms.layout.max_length,
+        "all_findings": settings.all_findings,
+        "weight": settings.weight,
+        "survey_weight": settings.survey_weight,
+        "key": settings.key,
+    }

@@ -1,0 +1,123 @@
+"""The sweep: count every context in one pass over the columns of the one-hot table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dprevent.engines.base import Engine, Relation
+from dprevent.errors import LimitError
+from dprevent.model import limits
+from dprevent.model.terms import Layout
+
+
+@dataclass(frozen=True)
+class Step:
+    """One column of the sweep, as a mask for each word."""
+
+    column: list[int]
+    decided: list[int]  # this column and those before it
+    undecided: list[int]
+    others: list[int]
+    free: bool  # whether the next column can be added to a context of any length
+
+
+@dataclass(frozen=True)
+class Stage:
+    step: Step
+    state: Relation
+    tally: Relation
+
+
+def _steps(layout: Layout) -> Iterator[Step]:
+    columns = layout.columns
+    for index, column in enumerate(columns):
+        if not (column.free or layout.max_length):
+            return
+        yield Step(
+            column=layout.masks((column,)),
+            decided=layout.masks(columns[: index + 1]),
+            undecided=layout.masks(columns[index + 1 :]),
+            others=layout.masks(columns[:index] + columns[index + 1 :]),
+            free=any(later.free for later in columns[index + 1 :]),
+        )
+
+
+def stages(
+    engine: Engine,
+    profiles: Relation,
+    layout: Layout,
+    counts: Sequence[str],
+    *,
+    members: Relation | None = None,
+    within: Relation | None = None,
+) -> Iterator[Stage]:
+    """Each state of the sweep with the contexts that end there. The caller drops what it likes.
+
+    A context is kept if it reaches the support in some group of `members`, or is in `within`.
+    """
+    shared = {"layout": layout, "counts": counts}
+    state = profiles
+    for step in _steps(layout):
+        tally = engine.table(
+            "discovery/sweep_tally",
+            state=state,
+            step=step,
+            members=members,
+            within=within,
+            **shared,
+        )
+        stage = Stage(step, state, tally)
+        if any(step.undecided):
+            state = engine.table(
+                "discovery/sweep_advance", state=state, tally=tally, step=step, **shared
+            )
+        yield stage
+        if not state.rows:
+            return
+
+
+def sweep(
+    engine: Engine,
+    profiles: Relation,
+    layout: Layout,
+    counts: Sequence[str],
+    *,
+    members: Relation | None = None,
+    within: Relation | None = None,
+) -> Relation:
+    """The counts of every kept context, by cell."""
+    with engine.scope() as keep:
+        tallies = []
+        contexts = 0
+        for stage in stages(engine, profiles, layout, counts, members=members, within=within):
+            if stage.state != profiles:
+                engine.drop(stage.state)
+            tallies.append(stage.tally)
+            if members:
+                contexts += _contexts_in(engine, stage.tally, layout)
+            if contexts > limits.CONTEXTS:
+                raise too_many_contexts()
+        keep.append(
+            engine.table(
+                "discovery/sweep_finish",
+                profiles=profiles,
+                tallies=tallies,
+                layout=layout,
+                counts=counts,
+            )
+        )
+        return keep[0]
+
+
+def _contexts_in(engine: Engine, tally: Relation, layout: Layout) -> int:
+    """Their number, where it can matter to the limit."""
+    if tally.rows < limits.CONTEXTS // 100:
+        return 0
+    contexts = engine.view("discovery/contexts", counts=tally, layout=layout)
+    return engine.count(contexts)
+
+
+def too_many_contexts() -> LimitError:
+    return LimitError(
+        f"This audit would test more than {limits.CONTEXTS:,} contexts, which is the limit. "
+        "Raise --min-support, lower --max-context, or use fewer columns with --context or --ignore."
+    )

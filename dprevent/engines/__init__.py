@@ -1,0 +1,1 @@
+"""Render, transpile and run the templates in `sql/`."""

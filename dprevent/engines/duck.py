@@ -1,0 +1,92 @@
+"""DuckDB: the engine behind every file, and behind tables in a DuckDB database."""
+
+import contextlib
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from dprevent.engines.base import Engine, Relation
+from dprevent.errors import OptionError, TableError
+
+
+class DuckEngine(Engine):
+    failures = (duckdb.Error,)
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, *, show_sql: bool = False) -> None:
+        super().__init__(show_sql=show_sql)
+        self.connection = connection
+
+    def _execute(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        try:
+            result = self.connection.execute(sql)
+        except RuntimeError as error:  # how DuckDB reports a signal that came during a query
+            self.connection.interrupt()
+            raise (error.__cause__ or error) from None
+        return [column[0] for column in result.description or ()], result.fetchall()
+
+    def load(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Relation:
+        """One JSON literal parses far faster than a long VALUES list."""
+        return self.table(
+            "engines/load_json", columns=columns, rows=json.dumps(list(rows), ensure_ascii=False)
+        )
+
+    def stream(self, template: str, **parameters: Any) -> Iterator[tuple[Any, ...]]:
+        """The rows of a long result. Nothing else may run until the last one is taken."""
+        sql = self._render(template, parameters)
+        with self._running(template, sql):
+            result = self.connection.execute(sql)
+            while rows := result.fetchmany(50_000):
+                yield from rows
+
+    def arrow(self, template: str, **parameters: Any) -> Any:
+        """A result as a pyarrow table."""
+        sql = self._render(template, parameters)
+        with self._running(template, sql):
+            return self.connection.execute(sql).to_arrow_table()
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. Inside a caller's transaction, the commit stays theirs."""
+        if self.one("engines/transaction_id") == self.one("engines/transaction_id"):
+            yield
+            return
+        self._run("begin", "begin")
+        try:
+            yield
+            self._run("commit", "commit")
+        except BaseException:
+            with contextlib.suppress(duckdb.Error):
+                self._execute("rollback")
+            raise
+
+
+def connect(
+    database: Path | None, *, write: bool, scratch: Path, threads: int | None, memory: str | None
+) -> duckdb.DuckDBPyConnection:
+    """A connection of our own, which installs nothing and spills only into `scratch`."""
+    config: dict[str, Any] = {
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+        "temp_directory": str(scratch / "spill"),
+    }
+    if threads:
+        config["threads"] = threads
+    if database and not database.is_file():
+        raise TableError(f"--database: there is no file {database}.")
+    try:
+        connection = duckdb.connect(
+            database or ":memory:", read_only=bool(database) and not write, config=config
+        )
+    except duckdb.Error as error:
+        raise TableError(f"Cannot open {database}: {error}") from error
+    connection.execute("set enable_progress_bar = false")
+    if memory:
+        try:
+            DuckEngine(connection).execute("engines/memory_limit", limit=memory)
+        except Exception as error:
+            connection.close()
+            raise OptionError(f"--memory-limit: '{memory}' is not a size such as 2GB.") from error
+    return connection

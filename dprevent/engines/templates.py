@@ -1,0 +1,50 @@
+"""Render the templates in `sql/`. All are written in DuckDB's dialect."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from dprevent import sql  # type: ignore[attr-defined]
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: Any) -> str:
+    """A value as SQL. A list gives its items, with commas between them."""
+    if value is None:
+        return "null"
+    if isinstance(value, bool | int):
+        return str(value).lower()
+    if isinstance(value, float):
+        return repr(value) if "e" in repr(value) else f"{value!r}e0"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(literal, value))
+    quoted = "'" + str(value).replace("'", "''") + "'"
+    return "(" + quoted.replace("\0", "' || chr(0) || '") + ")" if "\0" in quoted else quoted
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    folder = Path(sql.__file__).parent
+    compiled = folder / "__pycache__"  # compiling the templates takes as long as a small audit
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        bytecode_cache=(
+            jinja2.FileSystemBytecodeCache(str(compiled)) if os.access(compiled, os.W_OK) else None
+        ),
+    )
+    environment.filters.update(identifier=identifier, literal=literal)
+    return environment
+
+
+def render(template: str, **parameters: Any) -> str:
+    return _environment().get_template(f"{template}.sql").render(parameters).strip()

@@ -1,0 +1,1 @@
+"""Conditions, settings, measures, terms and results: frozen data with no I/O."""

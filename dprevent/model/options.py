@@ -1,0 +1,86 @@
+"""Every option, declared once. The Python keywords, the command line and `--config` follow it."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Annotated, Any, NamedTuple, TypedDict
+
+Texts = str | Sequence[str]
+File = str | PathLike[str]
+Number = str | int | float
+
+
+class Help(NamedTuple):
+    metavar: str
+    text: str
+    short: str = ""
+
+
+class RunOptions(TypedDict, total=False):
+    """Where the table is, and what the engine may use."""
+
+    database: Annotated[File, Help("FILE", "A DuckDB file. SOURCE is then a table in it.")]
+    con: Any
+    names: Annotated[Texts, Help("A,B,C", "Column names, for a file with no header.")]
+    delimiter: Annotated[str, Help("CHAR", "The separator: one character, 'tab' or 'space'.")]
+    encoding: Annotated[str, Help("NAME", "The file's encoding, such as cp1250.")]
+    skip: Annotated[int, Help("N", "Lines above the header.")]
+    threads: Annotated[int, Help("N", "Most threads that the engine may use.")]
+    memory_limit: Annotated[str, Help("SIZE", "Most memory that the engine may use, such as 2GB.")]
+    show_sql: Annotated[bool, Help("", "Print each statement to stderr as it runs.")]
+
+
+class TermOptions(RunOptions, total=False):
+    """What to audit."""
+
+    adverse: Annotated[Texts, Help("COND", "The unfavourable decision. Repeat for more values.")]
+    protected: Annotated[
+        Texts, Help("COND", "A protected group. A bare COLUMN makes one of each value. Repeat.")
+    ]
+    exclude: Annotated[Texts, Help("COND", "Rows that are not decisions. Repeat.")]
+    context: Annotated[Texts, Help("COL", "Use only these context columns. Repeat.")]
+    ignore: Annotated[Texts, Help("COL", "Leave this column out of contexts. Repeat.")]
+    bins: Annotated[Texts, Help("COL=A,B,C", "Cut points for a column. Repeat.")]
+    categorical: Annotated[Texts, Help("COL", "A column of numbers that are codes. Repeat.")]
+    decimal: Annotated[str, Help("MARK", "'point' or 'comma', where 1,234 could be either.")]
+    date_order: Annotated[str, Help("ORDER", "'dmy' or 'mdy', where 01/02/2024 could be either.")]
+    measure: Annotated[str, Help("NAME", "elift.")]
+    alpha: Annotated[Number, Help("X", "The threshold on the measure. Default: 1.2.")]
+    min_support: Annotated[
+        Number,
+        Help("2%|N", "Fewest adverse rows in a rule. Default: 2% of the group, at least 20."),
+    ]
+    min_confidence: Annotated[Number, Help("10%", "Lowest adverse rate of a rule. Default: 0.")]
+    max_context: Annotated[
+        int | str, Help("N|all", "Most conditions in a context and its proxy together.")
+    ]
+    all_findings: Annotated[
+        bool, Help("", "Count every rule past alpha, not only those beyond chance.")
+    ]
+    weight: Annotated[str, Help("COL", "How many decisions each row stands for.")]
+    survey_weight: Annotated[str, Help("COL", "Weights that move rates but add no evidence.")]
+    key: Annotated[str, Help("COL", "A unique column that identifies rows.")]
+    config: Annotated[File, Help("FILE", "Read options from this TOML file.")]
+    save_config: Annotated[File, Help("FILE", "Write the resolved terms as TOML.")]
+    force: Annotated[bool, Help("", "Overwrite output files that exist.")]
+
+
+class AuditOptions(TermOptions, total=False):
+    findings: Annotated[File, Help("FILE", "Write every finding, as CSV or Parquet.")]
+
+
+class CleanOptions(AuditOptions, total=False):
+    output: Annotated[File, Help("FILE", "Write the cleaned table here.", "-o")]
+    in_place: Annotated[bool, Help("", "Change SOURCE itself, and keep a change log.")]
+    dry_run: Annotated[bool, Help("", "Work out the repair, but write no table.")]
+    method: Annotated[str, Help("NAME", "minimal.")]
+    max_changes: Annotated[
+        Number,
+        Help("50%|N", "Write nothing if more rows would change. Default: 50% of the adverse."),
+    ]
+    change_to: Annotated[Number, Help("VALUE", "The favourable value, where several exist.")]
+    changes: Annotated[File, Help("FILE", "Write the change log, as CSV or Parquet.")]
+    sql: Annotated[File, Help("FILE", "Write the repair as ordered UPDATE statements.")]
+
+
+class UndoOptions(RunOptions, total=False):
+    changes: Annotated[File, Help("FILE", "The change log that clean wrote.")]

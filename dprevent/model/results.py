@@ -1,0 +1,134 @@
+"""What the calls return. Each attribute is also a key of the JSON output."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from dprevent import __version__
+from dprevent.model.terms import Reading
+
+
+class Record:
+    """Lets a result be read by key too, just as its JSON is."""
+
+    def __getitem__(self, key: str) -> Any:
+        try:
+            return getattr(self, key)
+        except AttributeError:
+            raise KeyError(key) from None
+
+
+class Result(Record):
+    schema: ClassVar[str]
+    version: ClassVar[str] = __version__
+    derived: ClassVar[tuple[str, ...]] = ("exit_code",)
+
+    @property
+    def exit_code(self) -> int:
+        return 0
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON object."""
+        return {"schema": self.schema, "version": self.version, **_plain(self)}
+
+
+def _plain(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        names = [field.name for field in dataclasses.fields(value) if field.compare]
+        return {n: _plain(getattr(value, n)) for n in (*getattr(value, "derived", ()), *names)}
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value
+
+
+@dataclass(frozen=True)
+class Finding(Record):
+    kind: str
+    group: str
+    context: str
+    proxy: str
+    value: float | None  # the measure, or its lower bound; None where it is unbounded
+    group_rows: int
+    group_adverse: int
+    context_rows: int
+    context_adverse: int
+    significant: bool
+    affected: float  # adverse decisions beyond those at the rate that the group is compared with
+
+
+@dataclass(frozen=True)
+class GroupSummary(Record):
+    group: str
+    rows: int
+    adverse: int
+    adverse_rate: float | None
+    selection_ratio: float | None
+    value: float | None  # the measure over the whole table
+    support: int
+    direct: int
+    indirect: int
+    named: bool
+    inconclusive: str | None  # why finding nothing would prove nothing
+
+
+@dataclass(frozen=True)
+class AuditResult(Result):
+    schema = "dprevent.audit/1"
+    derived = ("verdict", "exit_code")
+
+    source: str
+    rows: int
+    adverse: int
+    direct: int
+    indirect: int
+    not_significant: int  # rules past alpha that are not counted, since chance could explain them
+    groups: tuple[GroupSummary, ...]
+    findings: tuple[Finding, ...]
+    settings: Mapping[str, Any]
+    columns: tuple[Reading, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def verdict(self) -> str:
+        if self.direct or self.indirect:
+            return "findings"
+        doubtful = [group for group in self.groups if group.inconclusive]
+        if len(doubtful) == len(self.groups) or any(group.named for group in doubtful):
+            return "inconclusive"
+        return "no findings"
+
+    @property
+    def exit_code(self) -> int:
+        return {"no findings": 0, "findings": 1, "inconclusive": 3}[self.verdict]
+
+
+@dataclass(frozen=True)
+class CleanResult(Result):
+    schema = "dprevent.clean/1"
+
+    method: str
+    changed: int  # rows
+    lower_bound: int | None
+    before: AuditResult
+    after: AuditResult
+    table_written: bool
+    written: tuple[str, ...]  # the files, or the table
+    refused: str | None  # why the repair was not written
+    notes: tuple[str, ...]
+
+    @property
+    def exit_code(self) -> int:
+        if self.refused or self.after.verdict == "findings":
+            return 1
+        return 3 if self.before.verdict == "inconclusive" else 0
+
+
+@dataclass(frozen=True)
+class UndoResult(Result):
+    schema = "dprevent.undo/1"
+
+    target: str
+    restored: int  # cells

@@ -1,0 +1,176 @@
+"""Options checked and parsed, before any table is read."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from dprevent.errors import OptionError
+from dprevent.model.measures import MEASURES, Measure
+from dprevent.model.text import listed, show_number
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def texts(value: Any) -> tuple[str, ...]:
+    """One text or several, as a tuple."""
+    if value is None:
+        return ()
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(map(str, value)) if several else (str(value),)
+
+
+def choice(options: Mapping[str, Any], option: str, allowed: Iterable[str], default: str) -> str:
+    value = str(options.get(option, default)).strip().lower()
+    if value != default and value not in allowed:
+        raise OptionError(f"{flag(option)}: '{value}' is not one of {listed(allowed)}.")
+    return value
+
+
+def whole(option: str, value: Any, least: int) -> int:
+    if not (str(value).strip().isdecimal() and least <= int(value) < 2**31):
+        raise OptionError(f"{flag(option)}: '{value}' must be a whole number, {least} or more.")
+    return int(value)
+
+
+def exact(option: str, value: Any) -> Fraction:
+    """A decimal number or a percentage, exactly."""
+    text = str(value).strip()
+    try:
+        number = Fraction(repr(float(text.removesuffix("%")))) / (100 if "%" in text else 1)
+    except ValueError:
+        raise OptionError(f"{flag(option)}: '{value}' is not a number.") from None
+    if 10**8 % number.denominator or abs(number) > 10**12:
+        raise OptionError(f"{flag(option)}: '{value}' has too many digits; use 8 decimals at most.")
+    return number
+
+
+def share(option: str, value: Any) -> Fraction:
+    number = exact(option, value)
+    if not 0 <= number <= 1:
+        raise OptionError(f"{flag(option)}: '{value}' must be between 0% and 100%.")
+    return number
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A number of rows, or a share of some total."""
+
+    number: Fraction
+    is_share: bool
+
+    @classmethod
+    def parse(cls, option: str, value: Any) -> "Amount":
+        if "%" in str(value):
+            return cls(share(option, value), True)
+        number = exact(option, value)
+        if number < 0 or number.denominator > 1:
+            raise OptionError(
+                f"{flag(option)}: '{value}' must be a number of rows, such as 50, "
+                "or a percentage, such as 2%."
+            )
+        return cls(number, False)
+
+    def of(self, total: int) -> Fraction:
+        return self.number * total if self.is_share else self.number
+
+    def __str__(self) -> str:
+        return f"{show_number(float(self.number * 100))}%" if self.is_share else str(self.number)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What to audit, as the user said it. `Terms` is the same, resolved against a table."""
+
+    adverse: tuple[str, ...]
+    protected: tuple[str, ...]
+    exclude: tuple[str, ...]
+    context: tuple[str, ...] | None
+    ignore: tuple[str, ...]
+    bins: tuple[str, ...]
+    categorical: tuple[str, ...]
+    decimal: str
+    date_order: str
+    measure: Measure
+    alpha: Fraction
+    min_support: Amount | None
+    min_confidence: Fraction
+    max_context: float | None  # infinite for "all"
+    all_findings: bool
+    weight: str | None
+    survey_weight: str | None
+    key: str | None
+
+    @classmethod
+    def parse(cls, options: Mapping[str, Any]) -> "Settings":
+        for option, example in (("adverse", "loan=refused"), ("protected", "sex=F")):
+            if not texts(options.get(option)):
+                raise OptionError(f"{flag(option)} is required, as in {flag(option)} {example}.")
+        if "weight" in options and "survey_weight" in options:
+            raise OptionError("Give --weight or --survey-weight, not both.")
+        measure = MEASURES[choice(options, "measure", MEASURES, "elift")]
+        return cls(
+            adverse=texts(options["adverse"]),
+            protected=texts(options["protected"]),
+            exclude=texts(options.get("exclude")),
+            context=texts(options["context"]) if "context" in options else None,
+            ignore=texts(options.get("ignore")),
+            bins=texts(options.get("bins")),
+            categorical=texts(options.get("categorical")),
+            decimal=choice(options, "decimal", ("point", "comma"), ""),
+            date_order=choice(options, "date_order", ("dmy", "mdy"), ""),
+            measure=measure,
+            alpha=_alpha(measure, options.get("alpha", measure.default_alpha)),
+            min_support=_support(options.get("min_support")),
+            min_confidence=share("min_confidence", options.get("min_confidence", 0)),
+            max_context=_length(options.get("max_context")),
+            all_findings=bool(options.get("all_findings")),
+            weight=options.get("weight"),
+            survey_weight=options.get("survey_weight"),
+            key=options.get("key"),
+        )
+
+
+@dataclass(frozen=True)
+class RepairSettings:
+    """How to repair, as the user said it."""
+
+    method: str
+    max_changes: Amount
+    change_to: str | None
+
+    @classmethod
+    def parse(cls, options: Mapping[str, Any], methods: Iterable[str]) -> "RepairSettings":
+        return cls(
+            method=choice(options, "method", methods, "minimal"),
+            max_changes=Amount.parse("max_changes", options.get("max_changes", "50%")),
+            change_to=str(options["change_to"]) if "change_to" in options else None,
+        )
+
+
+def _alpha(measure: Measure, value: Any) -> Fraction:
+    alpha = exact("alpha", value)
+    if not (1 < alpha <= 1000 if measure.above_one else 0 < alpha < 1):
+        allowed = "above 1, and 1000 at most" if measure.above_one else "between 0 and 1"
+        raise OptionError(
+            f"--alpha: {value} is out of range. For {measure.name} it must be {allowed}."
+        )
+    return alpha
+
+
+def _support(value: Any) -> Amount | None:
+    if value is None:
+        return None
+    support = Amount.parse("min_support", value)
+    if not support.number:
+        raise OptionError("--min-support must be more than 0.")
+    return support
+
+
+def _length(value: Any) -> float | None:
+    if value is None:
+        return None
+    return math.inf if str(value).strip().lower() == "all" else whole("max_context", value, 0)

@@ -1,0 +1,44 @@
+"""How users' text is compared, and how it is shown."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_SPACES = re.compile("[ \t\r\n\f\xa0\0]+")
+MISSING = (
+    r"^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?"
+    r"|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$"
+)
+
+
+def fold(text: str) -> str:
+    """The form in which text is compared: the twin of `fold` in sql/discovery/reading.sql."""
+    return _SPACES.sub(" ", unicodedata.normalize("NFC", text)).strip(" ").lower()
+
+
+def marks_missing(key: str) -> bool:
+    """Whether a folded value is one of the usual ways to write that nothing is known."""
+    return re.match(MISSING, key) is not None
+
+
+def show_number(number: float) -> str:
+    return str(int(number)) if number.is_integer() and abs(number) < 1e16 else repr(number)
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that it cannot drive a terminal."""
+    return "".join(
+        ascii(char)[1:-1] if unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp") else char
+        for char in text
+    )
+
+
+def listed(names: Iterable[str], most: int = 30) -> str:
+    """Quoted names for a message."""
+    shown = [f"'{name}'" for name in names]
+    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,27 @@
+"""The impact count: how many rules rest on each profile. It is the sweep, run backwards."""
+
+from dprevent.discovery.sweep import stages
+from dprevent.engines.base import Engine, Relation
+from dprevent.model.terms import Layout
+
+
+def impact_counts(
+    engine: Engine, profiles: Relation, layout: Layout, weights: Relation
+) -> Relation | None:
+    """For each distinct profile, the total weight of the non-empty contexts that it lies in."""
+    with engine.scope() as keep:
+        start = engine.table("repair/impact_start", profiles=profiles, layout=layout)
+        later = None
+        for stage in reversed(list(stages(engine, start, layout, (), within=weights))):
+            earlier = engine.table(
+                "repair/impact_back",
+                state=stage.state,
+                later=later,
+                weights=weights,
+                layout=layout,
+                step=stage.step,
+            )
+            engine.drop(stage.state, *filter(None, [later]))
+            later = earlier
+        keep.extend(filter(None, [later]))
+        return later

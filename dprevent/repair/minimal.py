@@ -1,0 +1,104 @@
+"""`minimal`: grant as few adverse decisions of protected rows as possible.
+
+Granting moves no row count, so every rule is a linear inequality. Each round adds the worst rules
+to a linear program, solves it afresh, and counts again. When the program outgrows its size limit,
+the grants so far are frozen and a new stage begins with an empty program.
+"""
+
+from dataclasses import dataclass
+
+from dprevent.discovery.audit import Audit
+from dprevent.discovery.sweep import sweep
+from dprevent.engines.base import Relation
+from dprevent.repair.impact import impact_counts
+from dprevent.repair.method import Job, Repair
+from dprevent.repair.program import Program
+from dprevent.repair.working_set import WorkingSet
+
+RULES_PER_ROUND = 60
+MOST_CELLS = 4_000_000  # rules times classes
+
+
+@dataclass(frozen=True)
+class _Stage:
+    working: WorkingSet
+    program: Program
+    grants: Relation
+    end: Audit
+
+
+def minimal(job: Job, promised: Relation | None = None) -> Repair:
+    """`promised` are findings to bring below alpha however rare they get: by default the audit's."""
+    audit = job.audit
+    engine, layout = audit.engine, audit.terms.layout
+    with engine.scope() as keep:
+        first = engine.table("repair/found", findings=promised or audit.findings)
+        if not _worst(audit, first).rows:
+            keep.append(engine.table("repair/no_changes", rows=audit.rows))
+            return Repair(keep[0], lower_bound=0)
+
+        contexts = engine.table("repair/audited", counts=audit.counts, layout=layout)
+        units = engine.view("repair/grantable", profiles=audit.profiles, layout=layout)
+        impacts = impact_counts(engine, units, layout, contexts)
+        units = engine.table("repair/queue", units=units, impacts=impacts, layout=layout)
+
+        lower_bound, now = None, audit
+        grants: list[Relation] = []
+        reasons: list[tuple[int, int, str]] = []
+        while stage := _run_stage(now, units, first, contexts, len(reasons)):
+            if lower_bound is None:
+                lower_bound = stage.program.lower_bound()
+            grants.append(stage.grants)
+            rules = enumerate(stage.working.rules, len(reasons))
+            reasons += [(rule_id, len(grants), rule.reason) for rule_id, rule in rules]
+            units = engine.table(
+                "repair/remaining", units=units, grants=stage.grants, layout=layout
+            )
+            now = stage.end
+
+        key = audit.terms.settings.key
+        keep.append(
+            engine.table(
+                "repair/changes",
+                rows=audit.rows,
+                table=audit.table,
+                terms=audit.terms,
+                key=audit.table.field(key, "--key") if key else None,
+                grants=engine.view("repair/together", relations=grants),
+                reasons=engine.load(
+                    {"rule_id": "integer", "step": "integer", "reason": "varchar"}, reasons
+                ),
+                new=job.favourable,
+            )
+        )
+        return Repair(keep[0], lower_bound)
+
+
+def _worst(now: Audit, first: Relation) -> Relation:
+    engine, terms = now.engine, now.terms
+    again = engine.view("repair/recounted", named=first, rules=now.rules, terms=terms)
+    return engine.table(
+        "repair/worst", findings=now.findings, first=again, terms=terms, most=RULES_PER_ROUND
+    )
+
+
+def _run_stage(
+    start: Audit, units: Relation, first: Relation, contexts: Relation, first_rule_id: int
+) -> _Stage | None:
+    """Rounds on one linear program, until every rule passes or the program is too large."""
+    engine, layout = start.engine, start.terms.layout
+    working, stage = WorkingSet(start, units), None
+    while (worst := _worst(stage.end if stage else start, first)).rows:
+        working = working.adding(worst)
+        if stage and working.size > MOST_CELLS:
+            engine.drop(working.units)
+            break
+        program = working.program()
+        grants = working.grants(program, first_rule_id)
+        granted = engine.view("repair/granted", grants=grants, layout=layout)
+        change = sweep(engine, granted, layout, ("n", "c"), within=contexts)
+        counts = engine.table("repair/together", relations=[start.counts, change])
+        if stage:
+            engine.drop(stage.working.units, stage.end.counts, stage.end.rules, stage.end.findings)
+        stage = _Stage(working, program, grants, start.recounted(counts))
+    return stage

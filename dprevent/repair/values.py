@@ -1,0 +1,36 @@
+"""Choose the values that a repair writes, in the table's own spelling."""
+
+from dprevent.discovery.decision import Decision, meets
+from dprevent.discovery.matching import find_value, no_such_value
+from dprevent.discovery.survey import Value, typed_number
+from dprevent.errors import OptionError
+from dprevent.model.text import listed
+
+
+def favourable_value(decision: Decision, change_to: str | None) -> str:
+    column = decision.roles.decision
+    name = column.field.name
+    if change_to is None:
+        if len(decision.favourable) != 1:
+            raise OptionError(
+                f"'{name}' has several favourable values: "
+                f"{listed((value.shown for value in decision.favourable), 10)}. "
+                "Say which to write with --change-to."
+            )
+        return written(decision.favourable[0])
+    if value := find_value(change_to, column, decision.favourable):
+        return written(value)
+    number = typed_number(change_to, column)
+    if number is None or not decision.roles.needs_number:
+        raise no_such_value("--change-to", change_to, column, decision.favourable, "favourable ")
+    value = Value(None, number, change_to, 0, ())
+    excluded = [match for match in decision.roles.exclude if match.column == name]
+    if meets([*decision.roles.adverse, *excluded], value):
+        raise OptionError(f"--change-to: {change_to} is not a favourable value of '{name}'.")
+    if column.field.storage == "integer" and not number.is_integer():
+        raise OptionError(f"--change-to: '{name}' holds whole numbers, and {change_to} is not one.")
+    return column.show(number).replace(".", "," if column.format == "comma" else ".")
+
+
+def written(value: Value) -> str:
+    return value.spellings[0] if value.spellings else value.shown

@@ -1,0 +1,98 @@
+"""The rules that `minimal` is working on, and the classes of rows that they tell apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dprevent.discovery.audit import Audit
+from dprevent.engines.base import Relation, Row
+from dprevent.model.measures import Rates
+from dprevent.model.terms import WORD_BITS
+from dprevent.repair.program import Constraint, Flags, Program
+
+Context = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class WorkingSet:
+    start: Audit  # the counts that grants are taken from
+    units: Relation  # with one bit for each context of a working rule that the unit lies in
+    rules: tuple[Row, ...] = ()
+    signatures: tuple[tuple[Context, ...], ...] = ()  # the contexts of each column of such bits
+    classes: Relation | None = None
+
+    @property
+    def _columns(self) -> list[str]:
+        return [f"s{index}" for index in range(len(self.signatures))]
+
+    def _context(self, rule: Row, prefix: str) -> Context:
+        return tuple(getattr(rule, f"{prefix}{word}") for word in self.start.terms.layout.words)
+
+    def adding(self, worst: Relation) -> "WorkingSet":
+        engine, terms = self.start.engine, self.start.terms
+        counted = engine.view("repair/recounted", named=worst, rules=self.start.rules, terms=terms)
+        rules = engine.fetch("repair/working_rules", worst=worst, counted=counted, terms=terms)
+        known = {context for contexts in self.signatures for context in contexts}
+        new = sorted({self._context(rule, prefix) for rule in rules for prefix in "wx"} - known)
+        added = [tuple(new[at : at + WORD_BITS]) for at in range(0, len(new), WORD_BITS)]
+        named = {f"s{index}": own for index, own in enumerate(added, len(self.signatures))}
+        grown = replace(
+            self,
+            units=engine.table("repair/signed", units=self.units, signatures=named),
+            rules=(*self.rules, *rules),
+            signatures=(*self.signatures, *added),
+        )
+        classes = engine.table("repair/classes", units=grown.units, signatures=grown._columns)
+        return replace(grown, classes=classes)
+
+    @property
+    def size(self) -> int:
+        """The cells of the linear program's matrix."""
+        return len(self.rules) * self.classes.rows if self.classes else 0
+
+    def program(self) -> Program:
+        terms = self.start.terms
+        found = self.start.engine.numbers("repair/class_list", classes=self.classes)
+        _, capacity, cells, *signatures = np.array(found, dtype=np.int64).T.copy()
+        inside: dict[Context, Flags] = {
+            context: signature >> bit & 1 == 1
+            for signature, contexts in zip(signatures, self.signatures, strict=True)
+            for bit, context in enumerate(contexts)
+        }
+        constraints = []
+        for rule in self.rules:
+            mask = terms.groups[rule.group_id].mask
+            in_context = inside[self._context(rule, "w")]
+            if rule.kind == "direct":
+                in_group = in_context & (cells & mask == mask)
+            else:
+                in_group = inside[self._context(rule, "x")]
+            constraints.append(
+                Constraint(
+                    Rates.of(rule), in_group, in_context, in_context & ~in_group, rule.is_first > 0
+                )
+            )
+        return Program(constraints, capacity, terms.settings.measure, terms.settings.alpha)
+
+    def grants(self, program: Program, first_rule_id: int) -> Relation:
+        """Solve the program, and pick the units."""
+        engine = self.start.engine
+        amounts = program.solve()
+        chosen = np.flatnonzero(amounts)
+        columns: Sequence[list[int]] = [
+            part.tolist()
+            for part in (chosen, amounts[chosen], program.reasons(chosen) + first_rule_id)
+        ]
+        shares = engine.load(
+            {"class_id": "bigint", "amount": "bigint", "rule_id": "integer"},
+            zip(*columns, strict=True),
+        )
+        return engine.table(
+            "repair/grants",
+            units=self.units,
+            classes=self.classes,
+            shares=shares,
+            signatures=self._columns,
+            layout=self.start.terms.layout,
+        )

@@ -1,0 +1,1 @@
+"""Sources and sinks: files and database tables, atomic writes, the change log."""

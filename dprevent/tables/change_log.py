@@ -1,0 +1,88 @@
+"""The change log: one row per changed cell, with all that `undo` needs. See docs/files.md."""
+
+import itertools
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dprevent.engines.base import Relation
+from dprevent.engines.duck import DuckEngine
+from dprevent.errors import EngineError, TableError
+from dprevent.model.terms import Field
+from dprevent.tables.export import export
+from dprevent.tables.files import is_parquet_name, unglobbed
+from dprevent.tables.source import PART_BITS, Edits, Table
+
+FORMAT = 1
+_MARKER = "dprevent_log_v"
+_COLUMNS = ["step", "row", "column", "old", "new", "reason", "file", "record", "old_text"]
+
+
+@dataclass(frozen=True)
+class Log:
+    rows: Relation
+    about: dict[str, Any]  # empty if nothing was changed
+
+
+def default_path(source: Path) -> Path:
+    """A name beside the source that no earlier run has taken."""
+    names = (f"{source.name}.changes{f'.{n}' if n > 1 else ''}.csv" for n in itertools.count(1))
+    return next(path for name in names if not (path := source.with_name(name)).exists())
+
+
+def write_log(
+    engine: DuckEngine,
+    table: Table,
+    edits: Edits,
+    path: Path,
+    name: Path,
+    *,
+    about: dict[str, Any],
+    key: Field | None,
+    parts: Sequence[str] | None,
+    old_text: Relation | None,
+) -> None:
+    """`parts` names the source's files, and is None where rows go by key alone."""
+    about = {**about, "columns": {field.name: field.position for field in edits.fields}}
+    rows = engine.view(
+        "tables/log",
+        table=table,
+        edits=edits,
+        key=key,
+        parts=parts,
+        old_text=old_text,
+        bits=PART_BITS,
+        marker=f"{_MARKER}{FORMAT}",
+        about=json.dumps(about),
+    )
+    export(engine, rows, path, name, inert=True)
+
+
+def read_log(engine: DuckEngine, path: Path) -> Log:
+    if not path.is_file():
+        raise TableError(f"--changes: there is no file {path}.")
+    tab = ".tsv" in [suffix.lower() for suffix in path.suffixes[-2:]]
+    try:
+        stored = engine.view(
+            "tables/log_file",
+            path=unglobbed(path),
+            parquet=is_parquet_name(path),
+            delimiter="\t" if tab else ",",
+        )
+        names = [column.column_name for column in engine.fetch("tables/columns", table=stored)]
+        version = names[-1].removeprefix(_MARKER) if names[-1].startswith(_MARKER) else None
+        if version and version != str(FORMAT):
+            raise TableError(f"{path} is a log of format {version}, which needs a newer dprevent.")
+        if names[:-1] != _COLUMNS or not version:
+            raise TableError(f"{path} is not a change log that dprevent wrote.")
+        rows = engine.table(
+            "tables/log_rows", stored=stored, marker=names[-1], inert=not is_parquet_name(path)
+        )
+        about = json.loads(engine.one("tables/log_about", log=rows).about or "{}")
+    except (EngineError, ValueError) as error:
+        raise TableError(f"{path} is not a whole change log: {error}") from error
+    if rows.rows != about.get("cells", 0):
+        raise TableError(f"{path} is not a whole change log: rows were added or removed.")
+    return Log(rows, about)

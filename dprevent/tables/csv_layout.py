@@ -1,0 +1,167 @@
+"""Find a delimited file's encoding, delimiter and header."""
+
+import codecs
+import contextlib
+import csv
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+import charset_normalizer
+
+from dprevent.errors import OptionError, TableError
+from dprevent.model.conditions import readings
+from dprevent.model.settings import texts, whole
+from dprevent.model.text import fold, listed
+from dprevent.tables.csv_text import Dialect, is_quoted, unquote
+
+_DELIMITERS = ",;\t| "
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_HEAD_LINES = 100
+
+
+@dataclass(frozen=True)
+class CsvLayout:
+    encoding: str
+    delimiter: str
+    names: tuple[str, ...]
+    skip: int  # lines above the header, or above the first row if there is none
+    data_line: int  # lines above the first row
+    quotes_all: bool = False  # whether text is quoted even where it need not be
+
+
+@contextlib.contextmanager
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+    try:
+        with path.open(encoding=encoding, newline="") as file:
+            yield file
+    except UnicodeDecodeError as error:
+        raise TableError(
+            f"The file is not valid {encoding} ({error.reason}). Name its encoding with --encoding."
+        ) from error
+
+
+def find_layout(path: Path, options: Mapping[str, Any], wanted: Sequence[str]) -> CsvLayout:
+    """The header is the first record that holds the columns which `wanted` conditions name."""
+    encoding = _encoding(path, options.get("encoding"))
+    skip = whole("skip", options["skip"], 0) if "skip" in options else None
+    with open_text(path, encoding) as file:
+        lines = list(itertools.islice(file, skip or 0, (skip or 0) + _HEAD_LINES))
+    if not "".join(lines).strip("\ufeff \t\r\n"):
+        raise TableError("The file is empty" + (f" after --skip {skip}." if skip else "."))
+    lines[0] = lines[0].removeprefix("\ufeff")
+    delimiters = _delimiter(options["delimiter"]) if "delimiter" in options else _DELIMITERS
+    heads = {mark: _head(lines, mark, 1 + (skip or 0)) for mark in delimiters}
+    if "names" in options:
+        given = texts(options["names"])
+        names = next(csv.reader(given)) if isinstance(options["names"], str) else list(given)
+        mark, start = _first_row(heads, len(names), fixed=skip is not None)
+        return CsvLayout(encoding, mark, tuple(names), start.line - 1, start.line - 1)
+    mark, header = _header(heads, lines, wanted, fixed=skip is not None)
+    return CsvLayout(
+        encoding,
+        mark,
+        tuple(map(unquote, header.fields)),
+        header.line - 1,
+        header.line - 1 + header.height,
+        quotes_all=all(map(is_quoted, header.fields)),
+    )
+
+
+def _encoding(path: Path, given: str | None) -> str:
+    """A codec that keeps the byte-order mark as a character, so that it is written back."""
+    with path.open("rb") as file:
+        blocks = iter(lambda: b"".join(file.readlines(2**18)), b"")
+        first = sample = next(blocks, b"")
+        if not given and b"\0" not in first:
+            sample = next((b for b in itertools.chain([first], blocks) if not b.isascii()), first)
+    if not given:
+        sample += b"\0" * (len(sample) % 2 and sample[-2:-1] == b"\0")  # half of a UTF-16 line end
+        best = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10).best()
+        if best is None:
+            raise TableError("The file is not UTF-8, UTF-16 or Windows-1252 text. Use --encoding.")
+        given = best.encoding
+    try:
+        name = codecs.lookup(given).name.removesuffix("-sig")
+        "".encode(name)
+    except LookupError:
+        raise OptionError(f"--encoding: '{given}' is not a known encoding.") from None
+    if name in ("utf-16", "utf-32"):
+        return name + ("-be" if first.startswith("\ufeff".encode(f"{name}-be")) else "-le")
+    return name
+
+
+def _delimiter(given: str) -> str:
+    mark = {"tab": "\t", "\\t": "\t", "space": " "}.get(given.lower(), given)
+    if len(mark) != 1 or mark in '"\r\n':
+        raise OptionError(f"--delimiter: '{given}' must be one character, 'tab' or 'space'.")
+    return mark
+
+
+@dataclass(frozen=True)
+class _Record:
+    line: int
+    height: int
+    fields: list[str]
+
+
+def _head(lines: list[str], mark: str, first_line: int) -> list[_Record]:
+    dialect = Dialect(mark)
+    records = []
+    with contextlib.suppress(TableError):  # the head may end inside a quoted field
+        for line, text in dialect.records(lines, first_line):
+            if not dialect.is_blank(text):
+                height = len(text.encode(errors="replace").splitlines())
+                records.append(_Record(line, height, dialect.fields(text) or []))
+    return records
+
+
+def _first_row(
+    heads: Mapping[str, list[_Record]], width: int, *, fixed: bool
+) -> tuple[str, _Record]:
+    """In a file with no header, only lines that the delimiter does not split count as titles."""
+    mark = max(heads, key=lambda mark: sum(len(r.fields) == width for r in heads[mark]))
+    if not any(len(record.fields) == width for record in heads[mark]):
+        found = max((len(r.fields) for m in heads for r in heads[m][-1:] if m != " "), default=0)
+        found = found if found > 1 else max(len(r.fields) for m in heads for r in heads[m][-1:])
+        raise OptionError(f"--names gives {width} names, but the rows have {found} fields.")
+    return mark, next(
+        record
+        for record in heads[mark]
+        if fixed or len(record.fields) > 1 or len(record.fields) == width
+        if fixed or len(record.fields) == width or not record.fields[0].lstrip().startswith("#")
+    )
+
+
+def _header(
+    heads: Mapping[str, list[_Record]], lines: list[str], wanted: Sequence[str], *, fixed: bool
+) -> tuple[str, _Record]:
+    spellings = [
+        {fold(r.column).rpartition("#")[0] for r in readings(text)} - {""}
+        | {fold(r.column) for r in readings(text)}
+        for text in wanted
+    ]
+    ranked = []
+    for mark, records in heads.items():
+        for index, record in enumerate(records[:1] if fixed else records):
+            names = {fold(unquote(field)) for field in record.fields}
+            held = sum(not names.isdisjoint(own) for own in spellings)
+            fits = all(len(r.fields) == len(record.fields) for r in records[index + 1 : index + 2])
+            if held and len(record.fields) > 1:
+                ranked.append(((-held, mark == " ", not fits, record.line), mark, record))
+    if ranked:
+        return min(ranked, key=lambda entry: entry[0])[1:]
+    mark = next(iter(heads))
+    with contextlib.suppress(csv.Error):
+        mark = csv.Sniffer().sniff("".join(lines[-20:])[:20_000], "".join(heads)).delimiter
+    first = next((r for r in heads[mark] if len(r.fields) > 1), None)
+    names_found = (
+        [unquote(field).strip() for field in first.fields] if first else [lines[0].strip()]
+    )
+    missing = list(readings(wanted[0]))[-1].column
+    raise OptionError(
+        f"There is no column '{missing}'. The columns are {listed(names_found, 100)}. "
+        "If that is not the header, use --names, --delimiter or --skip."
+    )

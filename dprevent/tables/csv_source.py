@@ -1,0 +1,153 @@
+"""A delimited text file as a source."""
+
+import contextlib
+import csv
+import gzip
+import hashlib
+import itertools
+import shutil
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+from dprevent.engines.base import Relation
+from dprevent.engines.duck import DuckEngine
+from dprevent.errors import EngineError, TableError, WriteError
+from dprevent.model.text import counted
+from dprevent.tables.csv_layout import CsvLayout, find_layout, open_text
+from dprevent.tables.csv_splice import Cell, splice
+from dprevent.tables.csv_text import LONGEST_RECORD, Dialect, is_quoted
+from dprevent.tables.files import FileSource, Written, unglobbed
+from dprevent.tables.source import Edits, Table, name_fields
+
+
+class CsvSource(FileSource):
+    is_parquet = False
+
+    def __init__(self, engine: DuckEngine, path: Path, scratch: Path) -> None:
+        super().__init__(engine, path, [path])
+        self._scratch = scratch
+        self._text = path
+        with path.open("rb") as file:
+            self._zipped = file.read(2) == b"\x1f\x8b"
+        if self._zipped:
+            self._text = scratch / "unzipped.csv"
+            try:
+                with gzip.open(path) as zipped, self._text.open("wb") as plain:
+                    shutil.copyfileobj(zipped, plain, 2**20)
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                raise TableError(f"{path} is not a whole gzip file: {error}") from error
+
+    def read(self, options: Mapping[str, Any], wanted: Sequence[str]) -> None:
+        self.layout = layout = find_layout(self._text, options, wanted)
+        fields = name_fields(layout.names, ["VARCHAR"] * len(layout.names))
+        loaded = None
+        if self._is_plain():
+            with contextlib.suppress(EngineError):  # the tidy copy mends it, or names the line
+                loaded = self._load(self._text, layout.data_line)
+        loaded = loaded or self._load(self._tidy_copy(), 0)
+        self._records = loaded.rows
+        blank = self.engine.execute("tables/csv_drop_blank", loaded=loaded, fields=fields)
+        first = "the header" if layout.data_line > layout.skip else "the first row"
+        self.table = Table(
+            str(self.root),
+            fields,
+            self.engine.view("tables/csv_rows", loaded=loaded),
+            loaded.rows - blank,
+            layout.delimiter,
+            (f"Skipped {counted(layout.skip, 'line')} above {first}.",) if layout.skip else (),
+        )
+
+    def _is_plain(self) -> bool:
+        """Whether DuckDB can read the file itself just as `Dialect` does."""
+        layout = self.layout
+        if layout.encoding != "utf-8" or layout.delimiter == " ":
+            return False
+        with open_text(self._text, layout.encoding) as file:
+            above = "".join(itertools.islice(file, layout.skip))
+            head = file.read(2**16)
+        one_line_header = layout.data_line - layout.skip <= 1
+        return one_line_header and '"' not in above and '  "' not in head
+
+    def _load(self, path: Path, skip: int) -> Relation:
+        return self.engine.table(
+            "tables/csv_load",
+            path=unglobbed(path),
+            layout=self.layout,
+            skip=skip,
+            longest=LONGEST_RECORD,
+        )
+
+    def _tidy_copy(self) -> Path:
+        """The rows in UTF-8 with one kind of line end. A ragged row is an error."""
+        layout, copy = self.layout, self._scratch / "tidy.csv"
+        dialect, width = Dialect(layout.delimiter), len(layout.names)
+        with (
+            open_text(self._text, layout.encoding) as file,
+            copy.open("w", encoding="utf-8", newline="") as tidy,
+        ):
+            lines = itertools.chain([next(file).removeprefix("\ufeff")], file)
+            rows = itertools.islice(lines, layout.data_line, None)
+            for line, record in dialect.records(rows, layout.data_line + 1):
+                if dialect.is_blank(record):
+                    continue
+                fields = dialect.fields(record)
+                if fields is None:
+                    raise TableError(f"Line {line:,} of {self.root} has a misplaced quote.")
+                if len(fields) != width:
+                    if "".join(fields[width if len(fields) > width else 0 :]).strip():
+                        raise TableError(
+                            f"Line {line:,} of {self.root} has {counted(len(fields), 'field')}, "
+                            f"but the table has {width} columns."
+                        )
+                    fields = (fields + [""] * width)[:width]
+                if '"' in record or layout.delimiter == " ":
+                    bare = layout.delimiter == " "
+                    fields = [f.strip(" ") if bare or is_quoted(f) else f for f in fields]
+                tidy.write(layout.delimiter.join(fields) + "\n")
+        return copy
+
+    def fingerprints(self) -> list[str]:
+        with self._text.open("rb") as file:
+            return [hashlib.file_digest(file, "sha256").hexdigest()]
+
+    def write(self, edits: Edits, targets: dict[int, Path], name: Path) -> Written:
+        former = self._scratch / "old_text.csv"
+        with former.open("w", encoding="utf-8", newline="") as file:
+            cells = cast(Iterator[Cell], self.engine.stream("tables/read_back", edits=edits))
+            note = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerow
+            with self._writing(targets[0], name) as target:
+                records = splice(
+                    self._text, target.write, self.layout, cells, verbatim=False, replaced=note
+                )
+        if records != self._records:
+            raise WriteError(
+                f"{self.root} was read as {self._records:,} records but copied as {records:,}, "
+                "so nothing was written. Check its quotes."
+            )
+        old_text = self.engine.view("tables/csv_old_text", path=unglobbed(former))
+        return Written({0: target.digest.hexdigest()}, old_text)
+
+    def restore(self, layout: CsvLayout, cells: Iterator[Cell], target: Path) -> str:
+        """Write each cell's former text back, and give the fingerprint of the result."""
+        with self._writing(target, self.root) as file:
+            splice(self._text, file.write, layout, cells, verbatim=True, replaced=lambda _: None)
+        return file.digest.hexdigest()
+
+    @contextlib.contextmanager
+    def _writing(self, path: Path, name: Path) -> Iterator["_Hashing"]:
+        zipped = self._zipped if name == self.root else name.suffix.lower() == ".gz"
+        with path.open("wb") as file, contextlib.ExitStack() as stack:
+            sink = stack.enter_context(gzip.GzipFile("", "wb", 6, file, 0)) if zipped else file
+            yield _Hashing(cast(BinaryIO, sink))
+
+
+class _Hashing:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.digest = hashlib.sha256()
+
+    def write(self, data: bytes) -> None:
+        self.digest.update(data)
+        self._file.write(data)

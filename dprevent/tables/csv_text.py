@@ -1,0 +1,63 @@
+"""Delimited text as it stands: records and fields with their quotes, spaces and line ends."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from dprevent.errors import TableError
+
+LONGEST_RECORD = 8 * 2**20
+_QUOTED = r' *"(?:[^"]|"")*+"'
+
+
+class Dialect:
+    """Splits text on one delimiter. A space stands for any run of spaces."""
+
+    def __init__(self, delimiter: str) -> None:
+        self.delimiter = delimiter
+        self._padding = " \t\r\n".replace(delimiter, "") if delimiter != " " else " \t\r\n"
+        mark = re.escape(delimiter)
+        field = rf'(?:{_QUOTED} *|(?! *")[^{mark}\r\n]*)'
+        if delimiter == " ":
+            field, mark = rf'(?:{_QUOTED}| *+[^ "\r\n][^ \r\n]*)', " "
+        self._field = re.compile(rf"(?:^|(?<={mark})){field}" if delimiter != " " else field)
+        self._record = re.compile(rf"{field}(?:{mark}{field})*+ *(?:\r\n?|\n)?")
+        self._open = re.compile(rf'(?:{field}{mark})*+ *"(?:[^"]|"")*+')
+
+    def records(self, lines: Iterable[str], first_line: int = 1) -> Iterator[tuple[int, str]]:
+        """Each record with its line number. A quoted field may span lines."""
+        numbered = enumerate(lines, first_line)
+        for number, record in numbered:
+            if '"' in record and record.count('"') % 2:
+                line = record
+                while '"' not in line or self._open.fullmatch(record):
+                    _, line = next(numbered, (0, ""))
+                    if not line or len(record) > LONGEST_RECORD:
+                        raise TableError(f"The quote that opens on line {number:,} never closes.")
+                    record += line
+            yield number, record
+
+    def is_blank(self, record: str) -> bool:
+        return not record.strip(self._padding)
+
+    def fields(self, record: str) -> list[str] | None:
+        """The fields as they are written, or None if the quotes make no sense."""
+        if '"' not in record and self.delimiter != " ":
+            return record.rstrip("\r\n").split(self.delimiter)
+        return self._field.findall(record) if self._record.fullmatch(record) else None
+
+    def replace(self, record: str, fields: list[str], place: int, text: str) -> str:
+        """The record with one of its `fields` written anew."""
+        start = sum(map(len, fields[:place])) + (place if self.delimiter != " " else 0)
+        return record[:start] + text + record[start + len(fields[place]) :]
+
+    def needs_quotes(self, value: str) -> bool:
+        special = any(char in value for char in (self.delimiter, '"', "\r", "\n"))
+        return special or (self.delimiter == " " and not value)
+
+
+def is_quoted(field: str) -> bool:
+    return field.lstrip(" ").startswith('"')
+
+
+def unquote(field: str) -> str:
+    return field.strip(" ")[1:-1].replace('""', '"') if is_quoted(field) else field

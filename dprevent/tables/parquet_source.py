@@ -1,0 +1,81 @@
+"""One Parquet file, or a folder or glob of them, as a source."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from dprevent.engines.base import Relation
+from dprevent.engines.duck import DuckEngine
+from dprevent.errors import EngineError, TableError, WriteError
+from dprevent.tables.files import FileSource, Written, unglobbed
+from dprevent.tables.source import PART_BITS, Edits, Table, digest_contents, name_fields
+
+
+class ParquetSource(FileSource):
+    is_parquet = True
+
+    def __init__(self, engine: DuckEngine, root: Path, paths: Sequence[Path]) -> None:
+        super().__init__(engine, root, paths)
+        try:
+            stored = engine.fetch("tables/parquet_columns", paths=list(map(unglobbed, paths)))
+        except EngineError as error:
+            raise TableError(f"Cannot read {root} as Parquet: {error.cause}") from error
+        names = [column.column_name for column in stored]
+        self._stored = len(names)
+        self._partitions = _partitions(self.parts, names)
+        fields = name_fields(
+            [*names, *self._partitions],
+            [column.column_type for column in stored] + ["VARCHAR"] * len(self._partitions),
+        )
+        rows = self._view(self.paths)
+        self.table = Table(str(root), fields, rows, engine.count(rows))
+
+    def _view(self, paths: Sequence[Path]) -> Relation:
+        return self.engine.view(
+            "tables/parquet_rows",
+            paths=list(map(unglobbed, paths)),
+            stored=self._stored,
+            partitions=list(self._partitions.values()),
+            bits=PART_BITS,
+        )
+
+    def _digests(self, table: Table) -> list[str]:
+        found = digest_contents(self.engine, table)
+        return [found.get(part, "") for part in range(len(self.paths))]
+
+    def fingerprints(self) -> list[str]:
+        return self._digests(self.table)
+
+    def write(self, edits: Edits, targets: dict[int, Path], name: Path) -> Written:
+        from dprevent.tables.parquet_splice import splice
+
+        for field in edits.fields:
+            if field.position >= self._stored:
+                raise WriteError(
+                    f"'{field.name}' partitions {self.root}, so changing it would move rows between "
+                    "files. Write one file with -o instead."
+                )
+        edited = self.engine.arrow("tables/edited_rows", edits=edits)
+        columns = {f"c{f.position}": f.stored_name for f in edits.fields}
+        for part, target in targets.items():
+            splice(self.paths[part], target, edited, columns, first_id=(part << PART_BITS) + 1)
+        written = self._view([targets.get(part, path) for part, path in enumerate(self.paths)])
+        digests = self._digests(replace(self.table, rows=written))
+        if digests != self._digests(edits.table):
+            raise WriteError(
+                f"The copy of {self.root} did not read back as written, so it was dropped."
+            )
+        return Written({part: digests[part] for part in targets})
+
+
+def _partitions(parts: Sequence[str], stored: Sequence[str]) -> dict[str, list[str | None]]:
+    """Each file's value of each Hive partition. Only folders below the source's own count."""
+    columns: dict[str, list[str | None]] = {}
+    for index, part in enumerate(parts):
+        for folder in part.split("/")[:-1]:
+            name, equals, value = map(unquote, folder.partition("="))
+            if equals and name not in stored:
+                values = columns.setdefault(name, [None] * len(parts))
+                values[index] = None if value in ("__HIVE_DEFAULT_PARTITION__", "NULL") else value
+    return columns

@@ -1,0 +1,114 @@
+"""The source seam: rows with an opaque id, columns by position, and a way to write edits back."""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dprevent.engines.base import Engine, Relation
+from dprevent.errors import LimitError, TableError
+from dprevent.model import limits
+from dprevent.model.conditions import find_column
+from dprevent.model.terms import Field, Storage
+from dprevent.model.text import counted, fold
+
+PART_BITS = 40  # a row's id is its file's number, shifted by this, plus its record number
+
+
+@dataclass(frozen=True)
+class Table:
+    label: str
+    fields: tuple[Field, ...]
+    rows: Relation  # row_id, c0, c1, ...
+    records: int
+    delimiter: str | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [field.name for field in self.fields]
+
+    def field(self, name: str, option: str) -> Field:
+        return self.fields[self.names.index(find_column(name, self.names, option))]
+
+
+@dataclass(frozen=True)
+class Edits:
+    """Changed cells, after the UPDATE statements have run."""
+
+    changes: Relation  # step, row_id, place, old, new, reason
+    edited: Relation  # row_id and the changed columns, for the rows that changed
+    fields: tuple[Field, ...]  # the changed columns
+    table: Table  # the whole table as it now is
+
+
+class Source(ABC):
+    engine: Engine
+    table: Table
+
+    @property
+    def parts(self) -> list[str]:
+        """The names of the source's files within its folder. A lone file or table has none."""
+        return [""]
+
+    @abstractmethod
+    def fingerprints(self) -> list[str]:
+        """A digest of each part of the source: its files, or the one table."""
+
+    def check_key(self, key: Field) -> None:
+        found = self.engine.one("tables/key", rows=self.table.rows, key=key)
+        if found.empty:
+            raise TableError(f"--key: '{key.name}' is empty in {counted(found.empty, 'row')}.")
+        if found.repeated:
+            raise TableError(
+                f"--key: '{key.name}' is not unique; {counted(found.repeated, 'row')} repeat a value."
+            )
+
+
+def digest_contents(engine: Engine, table: Table) -> dict[int, str]:
+    """A digest of the values in each part that has rows, however they are encoded."""
+    found = engine.fetch("tables/fingerprint", rows=table.rows, fields=table.fields, bits=PART_BITS)
+    return {
+        row.part: hashlib.sha256(
+            json.dumps([table.names, [str(n) for n in list(vars(row).values())[1:]]]).encode()
+        ).hexdigest()
+        for row in found
+    }
+
+
+def name_fields(names: Sequence[str], types: Sequence[str]) -> tuple[Field, ...]:
+    """Fields that can all be named: a twin is `name#2`, and an empty name `column#7`."""
+    if len(names) > limits.COLUMNS:
+        raise LimitError(f"The table has {len(names):,} columns; the limit is {limits.COLUMNS:,}.")
+    uses = Counter(map(fold, names))
+    seen: Counter[str] = Counter()
+    fields = []
+    for position, (raw, sql_type) in enumerate(zip(names, types, strict=True)):
+        name = " ".join(raw.split())
+        seen[fold(raw)] += 1
+        if not name:
+            name = f"column#{position + 1}"
+        elif uses[fold(raw)] > 1:
+            name = f"{name}#{seen[fold(raw)]}"
+        fields.append(Field(name, position, _storage(sql_type), sql_type, raw))
+    return tuple(fields)
+
+
+def _storage(sql_type: str) -> Storage:
+    base = sql_type.upper().partition("(")[0]
+    if sql_type.endswith("]"):
+        return "other"
+    if base.endswith(("INT", "INTEGER")):
+        return "integer"
+    if base == "DATE" or base.startswith("TIMESTAMP"):
+        return "date"
+    known: dict[str, Storage] = {
+        "VARCHAR": "text",
+        "DOUBLE": "number",
+        "DECIMAL": "number",
+        "FLOAT": "single",  # read through its text, so that 0.1 is 0.1
+        "BOOLEAN": "boolean",
+    }
+    return known.get(base, "other")

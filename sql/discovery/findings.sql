@@ -1,0 +1,53 @@
+{# Every frequent rule that is past alpha, direct and indirect.
+   In: rules, terms.
+   Out: the columns of `rule` in rule.sql, significant, and counted (whether it is a finding). #}
+{% from "discovery/rule.sql" import bound, confident, past_alpha, rule %}
+{% from "discovery/significance.sql" import beyond_chance, side %}
+{% from "discovery/words.sql" import subset %}
+{% set w = "w" if terms.roles.survey_scale else "" %}
+with rated as (
+    select *,
+        {% for of in ("group", "context", "control") %}
+        {{ of }}_{{ w }}c as {{ of }}_rate_c, {{ of }}_{{ w }}n as {{ of }}_rate_n,
+        {% endfor %}
+        {{ side(terms, "group", "t1", "t2") }},
+        {{ side(terms, "control", "t3", "t4") }}
+    from {{ rules }}
+),
+{# elb never exceeds the measure itself, so only these pairs can have a finding of either kind. #}
+suspects as materialized (
+    select *,
+        {{ beyond_chance() }} as significant,
+        group_rate_c - cast({{ terms.excess }} as double) / nullif(cast({{ terms.excess_per_row }} as double), 0) - 1 as needed
+    from rated
+    where {{ past_alpha(terms) }}
+),
+lowest as (
+    select group_id, min(needed / group_rate_n) as needed_rate from suspects group by group_id
+),
+{# The frequent rules X -> C whose bound could reach the adverse rows that some suspect needs. #}
+premises as (
+    select x.*, {{ bound(terms, "x") }} as bound
+    from {{ rules }} as x join lowest using (group_id)
+    where group_n >= support and context_c >= support
+        and {{ bound(terms, "x") }} > greatest(0, needed_rate * group_{{ w }}n)
+        and {{ confident(terms, "context_" ~ w ~ "c", "context_" ~ w ~ "n") }}
+),
+candidates as (
+    select {{ rule(terms, "b", "b") }}, b.significant
+    from suspects as b
+    where (group_c >= support or size = 0 and {{ (not terms.settings.min_support) | literal }})
+        and {{ confident(terms, "group_rate_c", "group_rate_n") }}
+
+    union all
+
+    select {{ rule(terms, "b", "x") }}, b.significant
+    from suspects as b join premises as x
+        on x.group_id = b.group_id
+        and {{ subset(terms.layout, "b.w", "x.w") }}
+        and x.bound >= b.needed
+        and x.size > b.size
+)
+select *, significant or {{ terms.settings.all_findings | literal }} as counted
+from candidates
+where {{ past_alpha(terms) }}

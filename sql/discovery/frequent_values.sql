@@ -1,0 +1,21 @@
+{# The values that reach the support threshold within some group: the only ones worth a bit.
+   In: read_values, members (cell, group_id, support), binned (places whose numbers are not items).
+   Out: place, folded, number, raw, n: one row per spelling of a text, and one per number. #}
+with candidates as (
+    select place, coalesce(folded, '') as folded, coalesce(number, 1e301) as number, cell, n,
+        case when number is null then raw end as raw
+    from {{ read_values }}
+    where folded <> ''
+        or number is not null{{ " and place not in (%s)" % (binned | literal) if binned }}
+),
+frequent as (
+    select distinct place, folded, number
+    from candidates join {{ members }} using (cell)
+    group by place, folded, number, group_id, support
+    having sum(n) >= support
+)
+select place, nullif(folded, '') as folded, nullif(number, 1e301) as number, raw,
+    cast(sum(n) as bigint) as n
+from candidates join frequent using (place, folded, number)
+group by place, folded, number, raw
+limit {{ most }}

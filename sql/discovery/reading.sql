@@ -1,0 +1,106 @@
+{# Macros that read a cell as text or as a number, and test it. #}
+
+{% set space = "[ \u00a0\u202f]" %}
+{% set before = "^\\s*[-\u2212+(]?" ~ space ~ "*[$\u20ac\u00a3\u00a5]?" ~ space ~ "*[-\u2212]?" %}
+{% set after = space ~ "*[%$\u20ac\u00a3\u00a5]?[-)]?\\s*$" %}
+{% set day = "(0?[1-9]|[12][0-9]|3[01])" %}
+{% set month = "(0?[1-9]|1[0-2]|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)" %}
+{% set year = "([0-9]{4}|[0-9]{2})" %}
+{% set gap = "[-/., ]+" %}
+{% set time = "(?:,?[ t].*)?\\s*$" %}
+{% set patterns = {
+    "point": before ~ "(?:[0-9]+|[1-9][0-9]{0,2}(?:[,' \u00a0\u202f][0-9]{3})+)(?:[.][0-9]+)?" ~ after,
+    "comma": before ~ "(?:[0-9]+|[1-9][0-9]{0,2}(?:[.' \u00a0\u202f][0-9]{3})+)(?:,[0-9]+)?" ~ after,
+    "ymd": "(?i)^\\s*([0-9]{4})[-/.]" ~ month ~ "[-/.]" ~ day ~ time,
+    "dmy": "(?i)^\\s*" ~ day ~ gap ~ month ~ gap ~ year ~ time,
+    "mdy": "(?i)^\\s*" ~ month ~ gap ~ day ~ gap ~ year ~ time,
+} %}
+
+{% macro text(field) -%}
+    {{ "c%d" % field.position if field.storage == "text" else "cast(c%d as varchar)" % field.position }}
+{%- endmacro %}
+
+{# The form in which text is compared: no case, no stray spaces. #}
+{% macro fold(x) -%}
+    lower(trim(regexp_replace(nfc_normalize({{ x }}), '[ \t\r\n\f\xa0\x00]+', ' ', 'g')))
+{%- endmacro %}
+
+{# The number that x holds in the given format, or null. A date gives YYYYMMDD. #}
+{% macro number(x, format) -%}
+    {%- if format == "native" -%}
+        cast({{ x }} as double)
+    {%- elif format == "date" -%}
+        cast(extract(year from {{ x }}) * 10000 + extract(month from {{ x }}) * 100 + extract(day from {{ x }}) as double)
+    {%- elif format == "plain" -%}
+        try_cast({{ x }} as double)
+    {%- elif format == "point" -%}
+        coalesce(try_cast({{ x }} as double), {{ _dressed(x, format, ".") }})
+    {%- elif format == "comma" -%}
+        coalesce({{ _dressed(x, format, ",") }}, try_cast(translate({{ x }}, ',.', '.x') as double))
+    {%- else -%}
+        {{ _date(x, format) }}
+    {%- endif -%}
+{%- endmacro %}
+
+{# NaN and infinity are no numbers. #}
+{% macro finite(x) -%}
+    case when abs({{ x }}) < 1e300 then {{ x }} end
+{%- endmacro %}
+
+{# A number with thousands separators, a currency, a percent sign or an accountant's minus. #}
+{% macro _dressed(x, format, mark) -%}
+    case when regexp_matches({{ x }}, {{ patterns[format] | literal }}) then
+        try_cast(replace(regexp_replace({{ x }}, '[^0-9{{ mark }}]', '', 'g'), ',', '.') as double)
+        * case when regexp_matches({{ x }}, {{ "[-\u2212(]" | literal }}) then -1 else 1 end
+    end
+{%- endmacro %}
+
+{% macro _date(x, order) -%}
+    {%- set parts = {} -%}
+    {%- for letter in order -%}
+        {%- set _ = parts.update({letter: "regexp_extract(%s, %s, %d)" % (x, patterns[order] | literal, loop.index)}) -%}
+    {%- endfor -%}
+    case when regexp_matches({{ x }}, {{ patterns[order] | literal }}) then
+        10000 * (cast({{ parts.y }} as double) + case
+            when length({{ parts.y }}) = 4 then 0 when {{ parts.y }} < '69' then 2000 else 1900 end)
+        + 100 * coalesce(
+            try_cast({{ parts.m }} as double),
+            (strpos('janfebmaraprmayjunjulaugsepoctnovdec', lower(substr({{ parts.m }}, 1, 3))) + 2) / 3)
+        + cast({{ parts.d }} as double)
+    end
+{%- endmacro %}
+
+{# Whether a row of rows.sql meets a Match. Null stands for false. #}
+{% macro holds(match, columns) -%}
+    {%- set column = columns[match.column] -%}
+    {%- set at = column.field.position -%}
+    {%- set test -%}
+        {%- if match.bounds -%}
+            {%- for operator, bound in match.bounds -%}
+                x{{ at }} {{ operator }} {{ bound | literal }}{{ " and " if not loop.last }}
+            {%- endfor -%}
+        {%- elif column.spellings.get(match.text) -%}
+            t{{ at }} in ({{ column.spellings[match.text] | literal }})
+        {%- else -%}
+            false
+        {%- endif -%}
+    {%- endset -%}
+    {%- if match.negated -%}
+        ({{ filled(column) }} and not coalesce({{ test }}, false))
+    {%- else -%}
+        ({{ test }})
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro any_holds(matches, columns) -%}
+    coalesce({% for match in matches %}{{ holds(match, columns) }}{{ " or " if not loop.last }}{% endfor %}, false)
+{%- endmacro %}
+
+{% macro filled(column) -%}
+    {%- set at = column.field.position -%}
+    {%- if column.format in ("native", "date") or column.field.storage == "single" -%}
+        x{{ at }} is not null
+    {%- else -%}
+        coalesce(t{{ at }}, '') not in ({{ (("",) + column.spellings.get("", ())) | unique | list | literal }})
+    {%- endif -%}
+{%- endmacro %}

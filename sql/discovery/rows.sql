@@ -1,0 +1,42 @@
+{# The rows that count as decisions.
+   In: source (row_id, c0, c1, ...), roles.
+   Out: the source's columns; t<i> and x<i>, column i as text and as a number;
+        cell, with one bit for each protected condition that the row meets;
+        adverse (0 or 1); weight. #}
+{% from "discovery/reading.sql" import text, number, finite, holds, any_holds, filled %}
+{% set columns = roles.columns %}
+with parsed as (
+    select *
+        {% for column in columns.values() %}
+        {% set at = column.field.position %}
+        , {{ text(column.field) }} as t{{ at }}
+        {% if column.format %}
+        , {{ number("c%d" % at if column.format in ("native", "date") else text(column.field), column.format) }} as p{{ at }}
+        {% endif %}
+        {% endfor %}
+    from {{ source }}
+),
+readable as (
+    select *
+        {% for column in columns.values() if column.format %}
+        , {{ finite("p%d" % column.field.position) }} as x{{ column.field.position }}
+        {% endfor %}
+    from parsed
+)
+select *,
+    cast(0
+        {% for match in roles.protected %}
+        + case when {{ holds(match, columns) }} then cast({{ 2 ** loop.index0 }} as bigint) else 0 end
+        {% endfor %}
+    as bigint) as cell,
+    case when {{ any_holds(roles.adverse, columns) }} then 1 else 0 end as adverse,
+    {% if roles.weight %}
+    cast(round(x{{ columns[roles.weight].field.position }} * {{ roles.survey_scale or 1 }}) as bigint) as weight
+    {% else %}
+    1 as weight
+    {% endif %}
+from readable
+where {{ "x%d is not null" % roles.decision.field.position if roles.needs_number else filled(roles.decision) }}
+    {% if roles.exclude %}
+    and not {{ any_holds(roles.exclude, columns) }}
+    {% endif %}

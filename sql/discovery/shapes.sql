@@ -1,0 +1,49 @@
+{# What each column looks like, from which its reading is chosen.
+   In: values, missing (a pattern for markers of a missing value).
+   Out: one row per column. as_<format> counts the distinct values that the format can read. #}
+{% from "discovery/reading.sql" import number, finite, patterns %}
+with spelled as (
+    select place, raw, stored, sum(records) as records, sum(n) as n, sum(c) as c,
+        coalesce(stored, {{ number("raw", "plain") }}) as parsed
+    from {{ values }}
+    group by place, raw, stored
+),
+screened as (
+    select *,
+        {{ finite("parsed") }} as plain,
+        stored is null and trim(coalesce(raw, '')) = '' as blank,
+        {# Only text that could be a number or a date in another dress is worth more patterns. #}
+        case when regexp_matches(raw, '^(?:[A-Za-z]{3,9}[-/., ]|[^0-9A-Za-z]*)[^0-9A-Za-z]*[0-9]+(?:[^0-9A-Za-z]|$|[eE][-+])')
+            then raw end as digits
+    from spelled
+),
+tried as (
+    select *,
+        case when plain is null then blank or regexp_matches(lower(trim(raw)), {{ missing | literal }}) else false end as missing,
+        coalesce(plain, {{ number("digits", "point") }}) as point,
+        coalesce(stored, {{ number("digits", "comma") }}) as comma
+    from screened
+)
+select place,
+    cast(sum(records) as bigint) as records,
+    cast(sum(n) as bigint) as n,
+    cast(sum(c) as bigint) as c,
+    count(*) filter (where not blank) as spellings,
+    count(*) filter (where not missing) as known,
+    cast(coalesce(max(n) filter (where not blank), 0) as bigint) as top,
+    cast(coalesce(sum(n) filter (where missing), 0) as bigint) as missing_n,
+    cast(coalesce(sum(c) filter (where missing), 0) as bigint) as missing_c,
+    cast(sum(least(c, n - c)) as bigint) as mispredicted,
+    count(plain) as as_plain,
+    count(point) as as_point,
+    count(comma) as as_comma,
+    {% for order in ("ymd", "dmy", "mdy") %}
+    count(*) filter (where case when plain is null then regexp_matches(digits, {{ patterns[order] | literal }}) end) as as_{{ order }},
+    {% endfor %}
+    min(raw) filter (where point <> comma) as either_number,
+    min(digits) filter (where plain is null) as example,
+    count(*) filter (where plain is not null and regexp_matches(raw, '^\s*0[0-9]+\s*$')) as leading_zeros,
+    count(*) filter (where point <> floor(point)) as fractions,
+    max(abs(point)) as largest
+from tried
+group by place

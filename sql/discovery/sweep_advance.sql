@@ -1,0 +1,17 @@
+{# The other half of a step: each row goes on without this column's item, and also with it if that
+   context was kept and may grow. A row with no undecided item has been counted, and leaves.
+   In: state, tally, layout, step, counts. Out: the next state. #}
+{% from "discovery/counts.sql" import totals %}
+{% from "discovery/words.sql" import first, has_any, length, masked, same %}
+select {{ masked(step.others) }}, cell{{ totals(counts) }}
+from {{ state }}
+where {{ has_any(step.undecided) }}
+group by {{ first(layout.words | length + 1) }}
+
+union all
+
+select state.*
+from {{ state }} as state
+semi join (select * from {{ tally }} where {{ length(layout) }} < {{ layout.max_length }} or {{ step.free | literal }}) as kept
+    on {{ same(layout, "state.w", "kept.w", step.decided) }}
+where {{ has_any(step.column, "state.w") }} and {{ has_any(step.undecided, "state.w") }}

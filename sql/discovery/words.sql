@@ -1,0 +1,69 @@
+{# Macros for the words of the one-hot table: BIGINT columns w0, w1, ... with one bit per item. #}
+
+{% macro words(layout, prefix="w") -%}
+    {% for word in layout.words %}{{ prefix }}{{ word }}{{ ", " if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{% macro renamed(layout, old, new) -%}
+    {% for word in layout.words %}{{ old }}{{ word }} as {{ new }}{{ word }}{{ ", " if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{# The words with only the bits of masks left. #}
+{% macro masked(masks, prefix="w") -%}
+    {% for mask in masks %}{{ prefix }}{{ loop.index0 }} & {{ mask }} as w{{ loop.index0 }}{{ ", " if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{% macro same(layout, left, right, masks=none) -%}
+    {% for word in layout.words -%}
+        {{ "(%s%d & %d)" % (left, word, masks[word]) if masks else left ~ word }} = {{ right }}{{ word }}{{ " and " if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
+{% macro subset(layout, small, large) -%}
+    {% for word in layout.words -%}
+        ({{ large }}{{ word }} & {{ small }}{{ word }}) = {{ small }}{{ word }}{{ " and " if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
+{% macro has_any(masks, prefix="w") -%}
+    (false{% for mask in masks %}{% if mask %} or ({{ prefix }}{{ loop.index0 }} & {{ mask }}) <> 0{% endif %}{% endfor %})
+{%- endmacro %}
+
+{# The number of conditions in a context. #}
+{% macro length(layout, prefix="w") -%}
+    ({% for mask in layout.length_masks %}cast(bit_count({{ prefix }}{{ loop.index0 }} & {{ mask }}) as integer){{ " + " if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{# The words of a row of rows.sql. #}
+{% from "discovery/reading.sql" import holds %}
+{% macro encoded(layout, columns) -%}
+    {% for word in layout.words %}
+    cast(0
+        {% for column in layout.columns if word in column.words %}
+        + case
+            {% for bit, item in column.words[word].items() %}
+            when {{ holds(item, columns) }} then cast({{ bit }} as bigint)
+            {% endfor %}
+            else 0 end
+        {% endfor %}
+    as bigint) as w{{ word }}{{ "," if not loop.last }}
+    {% endfor %}
+{%- endmacro %}
+
+{% macro group_label(terms) -%}
+    case group_id{% for group in terms.groups %} when {{ group.id }} then {{ group.label | literal }}{% endfor %} end
+{%- endmacro %}
+
+{# A context in words, sorted by column, without the items of `less`. #}
+{% macro spelled(layout, prefix, less=none) -%}
+    concat_ws(' & ', cast(null as varchar)
+        {%- for column in layout.by_name %}{% for word, items in column.words.items() %},
+        case ({{ prefix }}{{ word }}{{ " - %s%d" % (less, word) if less }}) & {{ column.masks[word] }}
+            {%- for bit, item in items.items() %} when {{ bit }} then {{ item.label | literal }}{% endfor %} end
+        {%- endfor %}{% endfor %})
+{%- endmacro %}
+
+{# 1, 2, ...: the first columns of a select, for its GROUP BY. #}
+{% macro first(count) -%}
+    {{ range(1, count + 1) | join(", ") }}
+{%- endmacro %}

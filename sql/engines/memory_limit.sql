@@ -1,0 +1,2 @@
+{# Bound a connection of our own. #}
+set memory_limit = {{ limit | literal }}

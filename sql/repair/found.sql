@@ -1,0 +1,2 @@
+{# In: findings. Out: those that count. #}
+select * from {{ findings }} where counted

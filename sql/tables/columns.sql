@@ -1,0 +1,2 @@
+{# In: table. Out: column_name and column_type. #}
+describe select * from {{ table }}

@@ -1,0 +1,8 @@
+{# In: paths, stored (the number of columns in the files), partitions (each one's value by file), bits.
+   Out: row_id (the file's number above `bits`, and the record number below), c0, c1, ... #}
+select cast(file_index as bigint) * {{ 2 ** bits }} + file_row_number + 1 as row_id, *
+    {% for values in partitions %}
+    , cast([{{ values | literal }}] as varchar[])[cast(file_index as bigint) + 1] as c{{ stored + loop.index0 }}
+    {% endfor %}
+from read_parquet([{{ paths | literal }}], union_by_name = {{ (paths | length > 1) | literal }}, hive_partitioning = false)
+    as files ({% for place in range(stored) %}c{{ place }}{{ ", " if not loop.last }}{% endfor %})
