@@ -128,7 +128,7 @@ class Delivery:
     def _write_table(self, edits: Edits, mode: int) -> Written:
         source, outputs, engine = self._source, self._outputs, self._engine
         if isinstance(source, DatabaseSource) and self._in_place:
-            return Written(dict(enumerate(source.update(edits))))
+            return Written(source.update(edits).copy)
         if isinstance(source, FileSource) and self._copies:
             found = engine.fetch("tables/changed_parts", changes=edits.changes, bits=PART_BITS)
             changed = {row.part for row in found}
@@ -138,12 +138,12 @@ class Delivery:
                 if part in changed or not self._in_place
             }
             name = self._output or source.root
-            return source.write(edits, targets, name) if targets else Written({})
+            return source.write(edits, targets, name) if targets else Written()
         if self._output:
             convert(
                 engine, edits.table, outputs.stage(self._output, mode=mode | 0o200), self._output
             )
-        return Written({})
+        return Written()
 
     def _write_log(self, edits: Edits, path: Path, before: list[str], written: Written) -> None:
         source = self._source
@@ -155,8 +155,8 @@ class Delivery:
             "key": self._key.name if self._key else None,
             "parts": {
                 parts[part]: {"before": before[part], "after": after}
-                for part, after in written.fingerprints.items()
-                if before and (before[part] != after or not after)
+                for part, after in enumerate(written.fingerprints() if before else [])
+                if before[part] != after or not after
             },
         }
         if isinstance(source, CsvSource):

@@ -65,10 +65,10 @@ def _restore_files(run: Session, target: Any, log: Log) -> int:
         targets = {part: outputs.stage(source.paths[part]) for part in parts.values()}
         if isinstance(source, CsvSource):
             cells = cast(Iterator[Cell], run.engine.stream("tables/log_fields", changes=changes))
-            restored = {0: source.restore(CsvLayout(**log.about["layout"]), cells, targets[0])}
+            restored = [source.restore(CsvLayout(**log.about["layout"]), cells, targets[0])]
         else:
             edits = apply_changes(run.engine, source.table, changes)
-            restored = source.write(edits, targets, source.root).fingerprints
+            restored = source.write(edits, targets, source.root).fingerprints()
         if any(
             restored[part] != log.about["parts"][name]["before"] for name, part in parts.items()
         ):

@@ -112,7 +112,7 @@ class Engine(ABC):
     def drop(self, *relations: Relation) -> None:
         for relation in relations:
             if self._scratch.pop(relation.name, None):
-                self._execute(f"drop {relation.kind} if exists {relation}")
+                self._execute(f"drop {relation.kind} if exists {relation} cascade")
 
     @contextlib.contextmanager
     def scope(self) -> Iterator[list[Relation]]:

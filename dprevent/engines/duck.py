@@ -45,7 +45,7 @@ class DuckEngine(Engine):
         """A result as a pyarrow table."""
         sql = self._render(template, parameters)
         with self._running(template, sql):
-            return self.connection.execute(sql).to_arrow_table()
+            return self.connection.sql(sql).to_arrow_table()
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """Render the templates in `sql/`. All are written in DuckDB's dialect."""
 
+import contextlib
 import os
 from functools import cache
 from pathlib import Path
@@ -32,6 +33,8 @@ def literal(value: Any) -> str:
 def _environment() -> jinja2.Environment:
     folder = Path(sql.__file__).parent
     compiled = folder / "__pycache__"  # compiling the templates takes as long as a small audit
+    with contextlib.suppress(OSError):
+        compiled.mkdir(exist_ok=True)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder),
         undefined=jinja2.StrictUndefined,

@@ -1,8 +1,8 @@
 """`minimal`: grant as few adverse decisions of protected rows as possible.
 
 Granting moves no row count, so every rule is a linear inequality. Each round adds the worst rules
-to a linear program, solves it afresh, and counts again. When the program outgrows its size limit,
-the grants so far are frozen and a new stage begins with an empty program.
+to a linear program, solves it afresh, and counts again. When the program is large and little is left
+to do, or it outgrows its size limit, the grants are frozen and a new stage starts an empty program.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,9 @@ from dprevent.repair.program import Program
 from dprevent.repair.working_set import WorkingSet
 
 RULES_PER_ROUND = 60
-MOST_CELLS = 4_000_000  # rules times classes
+LARGE = 2_000_000  # rules times classes: from here a round is worth more than a few needless grants
+LARGEST = 200_000_000
+NEARLY_DONE = 0.01  # the worst rule's shortfall, as a share of the grants so far
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,12 @@ def _run_stage(
     engine, layout = start.engine, start.terms.layout
     working, stage = WorkingSet(start, units), None
     while (worst := _worst(stage.end if stage else start, first)).rows:
-        working = working.adding(worst)
-        if stage and working.size > MOST_CELLS:
+        if stage and working.size > LARGE:
+            left = engine.one("repair/shortfall", worst=worst, grants=stage.grants)
+            if left.shortfall <= NEARLY_DONE * left.granted:
+                break
+        working = working.adding(worst, stage.grants if stage else None)
+        if stage and working.size > LARGEST:
             engine.drop(working.units)
             break
         program = working.program()

@@ -1,156 +1,165 @@
 """The linear program behind `minimal`: how many rows to grant in each class.
 
 A class is a set of rows that the same working rules cover. Only counts come here, never rows.
+Where there are many classes, the solver sees a few thousand at a time: those that the prices of the
+last solution show to be most worth changing. Every limit is on size and none on time, so the same
+program always gives the same answer.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 import highspy
 import numpy as np
-from numpy.typing import NDArray
 
 from dprevent.errors import DpreventError
-from dprevent.model.measures import Measure, Rates
+from dprevent.repair.coverage import ALL, Counts, Coverage, Floats
 
-Flags = NDArray[np.bool_]
-Counts = NDArray[np.int64]
-Floats = NDArray[np.float64]
-
+CLASSES_AT_ONCE = 3_000
+_MOST_SOLVES = 25
+_GAP = 0.001  # how far from the optimum a large program may stop
 _DISCOUNT = 0.02  # for the classes that help most rules, which tend to help unseen rules too
+_PENALTY = 1_000.0  # the cost of missing a need by one row, while the right classes are not in view
 _SLACK = 1e-6
 
 
 @dataclass(frozen=True)
-class Constraint:
-    """One rule: its rates before any grant, and the classes whose grants lower each rate."""
-
-    rates: Rates
-    in_group: Flags
-    in_context: Flags
-    in_control: Flags
-    is_first: bool  # whether the first audit found it
-
-    def after(self, amounts: Counts) -> Rates:
-        return self.rates.less(
-            group=int(amounts[self.in_group].sum()),
-            context=int(amounts[self.in_context].sum()),
-            control=int(amounts[self.in_control].sum()),
-        )
+class _Solution:
+    amounts: Floats
+    in_view: Counts
+    bound: float  # no solution costs less
 
 
+@dataclass(frozen=True)
 class Program:
-    """Minimize the grants x, with `effect @ x >= need` and `x <= capacity`.
-
-    Each row is scaled so that granting to one of the rule's own rows has an effect of 1.
-    """
-
-    def __init__(
-        self, constraints: Sequence[Constraint], capacity: Counts, measure: Measure, alpha: Fraction
-    ) -> None:
-        self._constraints, self._capacity = constraints, capacity
-        self._measure, self._alpha = measure, alpha
-        self._effect: Floats = np.empty((len(constraints), len(capacity)))
-        self._need: Floats = np.empty(len(constraints))
-        for index, constraint in enumerate(constraints):
-            self._effect[index], self._need[index] = self._row(constraint)
-
-    def _row(self, rule: Constraint) -> tuple[Floats, float]:
-        excess = self._measure.excess(rule.rates, self._alpha)
-        group, context, control = (
-            excess - self._measure.excess(rule.rates.less(**{rate: 1}), self._alpha)
-            for rate in Rates._fields
-        )
-        own = group + context
-        if own <= 0:  # the measure stays put until the last adverse row of the group is gone
-            return rule.in_group * 1.0, rule.rates.group.c - 0.5
-        effect = (
-            rule.in_group * (group / own)
-            + rule.in_context * (context / own)
-            + rule.in_control * (control / own)
-        )
-        return effect, excess / own
+    coverage: Coverage
+    capacity: Counts
+    held: Counts  # the grants of the round before, from which to start
 
     def lower_bound(self) -> int:
         """The fewest grants that could bring the first audit's rules below alpha."""
-        first = np.array([constraint.is_first for constraint in self._constraints])
-        costs = np.ones(len(self._capacity))
-        optimum = _solve(self._effect[first], self._need[first], costs, self._capacity).sum()
-        return math.ceil(optimum - _SLACK * max(1, optimum))
+        first = np.array([rule.is_first for rule in self.coverage.constraints])
+        need = np.where(first, self.coverage.need, -np.inf)
+        bound = self._optimize(need, np.ones(len(self.capacity)), gap=_GAP / 10).bound
+        return max(0, math.ceil(bound - _SLACK * max(1, bound)))
 
     def solve(self) -> Counts:
         """Whole numbers of grants under which every rule passes."""
-        helped = (self._effect > 0).sum(axis=0)
+        helped = self.coverage.helped()
         costs = 1 - _DISCOUNT * helped / max(helped.max(), 1)
-        whole_need = np.minimum(np.floor(self._need) + 1, self._effect @ self._capacity)
-        fractional = _solve(self._effect, whole_need, costs, self._capacity)
-        amounts = np.clip(np.floor(fractional + _SLACK).astype(np.int64), 0, self._capacity)
-        self._top_up(amounts, fractional - amounts)
-        self._trim(amounts)
+        own_rows = np.array([rule.rates.group.c for rule in self.coverage.constraints])
+        need = np.floor(self.coverage.need) + 1  # strictly below alpha takes the next whole row,
+        need = np.where(need > own_rows, self.coverage.need, need)  # if there is one
+        solution = self._optimize(need, costs, gap=_GAP)
+        amounts = np.clip(np.floor(solution.amounts + _SLACK).astype(np.int64), 0, self.capacity)
+        self._top_up(amounts, solution.amounts - amounts, solution.in_view)
+        self._trim(amounts, solution.in_view)
         return amounts
-
-    def _top_up(self, amounts: Counts, remainders: Floats) -> None:
-        short = self._need - self._effect @ amounts
-        while failing := [i for i in np.flatnonzero(short > -0.01) if self._fails(i, amounts)]:
-            effect = self._effect[failing]
-            useful = np.zeros(len(amounts), dtype=np.bool_)
-            for index in failing:
-                useful |= self._constraints[index].in_group
-            useful &= amounts < self._capacity
-            if not useful.any():
-                raise DpreventError("A rule cannot be brought below alpha by granting.")
-            best = int(np.where(useful, effect.sum(axis=0) + remainders / 2, -np.inf).argmax())
-            gaps = short[failing][effect[:, best] > 0]
-            step = int(
-                np.clip(gaps.min() if len(gaps) else 1, 1, self._capacity[best] - amounts[best])
-            )
-            amounts[best] += step
-            remainders[best] = 0
-            short -= step * self._effect[:, best]
-
-    def _fails(self, index: int | np.intp, amounts: Counts) -> bool:
-        """Exactly, in whole numbers."""
-        return self._measure.violated(self._constraints[index].after(amounts), self._alpha)
-
-    def _trim(self, amounts: Counts) -> None:
-        """Take back the grants that rounding made needless."""
-        spare = self._effect @ amounts - self._need - _SLACK
-        used = np.flatnonzero(amounts)
-        while len(used := used[(self._effect[:, used] <= spare[:, None]).all(axis=0)]):
-            amounts[used[0]] -= 1
-            spare -= self._effect[:, used[0]]
-            used = used[amounts[used] > 0]
 
     def reasons(self, classes: Counts) -> Counts:
         """For each of these classes, the first rule that calls for its grants."""
-        return np.array([rule.in_group[classes] for rule in self._constraints]).argmax(axis=0)
+        reasons: Counts = self.coverage.flags(ALL, classes)[0].argmax(axis=0)
+        return reasons
+
+    def _optimize(self, need: Floats, costs: Floats, *, gap: float) -> _Solution:
+        coverage, capacity = self.coverage, self.capacity
+        amounts = self.held.astype(np.float64)
+        achieved = coverage.achieved(amounts)
+        prices = (achieved < need) * 2.0
+        view, bound = np.empty(0, dtype=np.int64), 0.0
+        for _ in range(_MOST_SOLVES):
+            reduced = costs - coverage.worth(prices)
+            priced = prices > 0
+            bound = max(bound, prices[priced] @ need[priced] + np.minimum(reduced, 0) @ capacity)
+            cost = costs @ amounts + _PENALTY * np.maximum(need - achieved, 0).sum()
+            if len(view) == len(costs) or (len(view) and cost - bound <= gap * cost):
+                break
+            view = _most_promising(amounts, capacity, reduced, view)
+            effect = coverage.effect(ALL, view)
+            achieved -= effect @ amounts[view]
+            amounts[view], prices = _solve(effect, need - achieved, costs[view], capacity[view])
+            achieved += effect @ amounts[view]
+        return _Solution(amounts, view, bound)
+
+    def _top_up(self, amounts: Counts, remainders: Floats, view: Counts) -> None:
+        """Rounding down leaves some rules failing. Grant where it helps most of them."""
+        coverage = self.coverage
+        removed = coverage.removed(amounts).astype(np.int64)
+        short = coverage.need - coverage.achieved(amounts)
+        while True:
+            close = np.flatnonzero(short > -0.01)
+            failing = (
+                close[[coverage.fails(rule, removed[:, rule]) for rule in close]]
+                if len(close)
+                else close
+            )
+            if not len(failing):
+                return
+            spare = amounts < self.capacity
+            useful = view[coverage.flags(failing, view)[0].any(axis=0) & spare[view]]
+            if not len(useful):
+                useful = np.flatnonzero(coverage.flags(failing[:1], ALL)[0][0] & spare)
+                view = useful = useful[:CLASSES_AT_ONCE]
+            effect = coverage.effect(failing, useful)
+            pick = int((effect.sum(axis=0) + remainders[useful] / 2).argmax())
+            best = useful[pick : pick + 1]
+            gaps = short[failing][effect[:, pick] > 0]
+            step = int(
+                np.clip(gaps.min() if len(gaps) else 1, 1, (self.capacity - amounts)[best[0]])
+            )
+            amounts[best] += step
+            remainders[best] = 0
+            short -= step * coverage.effect(ALL, best)[:, 0]
+            removed += step * np.array(coverage.flags(ALL, best))[:, :, 0]
+
+    def _trim(self, amounts: Counts, view: Counts) -> None:
+        """Take back the grants that rounding made needless."""
+        spare = self.coverage.achieved(amounts) - self.coverage.need - _SLACK
+        used = view[amounts[view] > 0]
+        effect = self.coverage.effect(ALL, used)
+        while (free := (effect <= spare[:, None]).all(axis=0) & (amounts[used] > 0)).any():
+            used, effect = used[free], effect[:, free]
+            amounts[used[0]] -= 1
+            spare -= effect[:, 0]
 
 
-def _solve(effect: Floats, need: Floats, costs: Floats, capacity: Counts) -> Floats:
-    """One thread and no time limit, so that the same program always gives the same answer."""
-    useful = np.flatnonzero((effect > 0).any(axis=0))
-    amounts = np.zeros(len(costs))
-    if not len(useful):
-        return amounts
-    matrix = effect[:, useful].T
+def _most_promising(amounts: Floats, capacity: Counts, reduced: Floats, last: Counts) -> Counts:
+    """The classes that would gain most by moving, then those that cost least to move."""
+    if len(amounts) <= CLASSES_AT_ONCE:
+        return np.arange(len(amounts))
+    room = np.where(reduced < 0, capacity - amounts, amounts)
+    half = CLASSES_AT_ONCE // 2
+    gain = np.abs(reduced) * room
+    gainers = [
+        np.argsort(-gain * side, kind="stable")[: half // 2] for side in (reduced < 0, reduced > 0)
+    ]
+    cheap = np.argsort((np.abs(reduced) + 0.01) / capacity, kind="stable")[:half]
+    partial = last[(amounts[last] > 0) & (amounts[last] < capacity[last])]
+    return np.unique(np.concatenate([*gainers, cheap, partial]))
+
+
+def _solve(effect: Floats, need: Floats, costs: Floats, capacity: Counts) -> tuple[Floats, Floats]:
+    """The amounts, and each rule's price."""
+    rules = len(need)
+    matrix = np.vstack([effect.T, np.eye(rules)])
     columns, rows = np.nonzero(matrix)
-    program = highspy.HighsLp()
-    program.num_col_, program.num_row_ = matrix.shape
-    program.col_cost_ = costs[useful]
-    program.col_lower_, program.col_upper_ = np.zeros(len(useful)), capacity[useful].astype(float)
-    program.row_lower_ = need - _SLACK / 100 * np.maximum(np.abs(need) / 1000, 1)
-    program.row_upper_ = np.full(len(need), highspy.kHighsInf)
-    program.a_matrix_.start_ = np.searchsorted(columns, np.arange(len(useful) + 1))
-    program.a_matrix_.index_, program.a_matrix_.value_ = rows, matrix[columns, rows]
     solver = highspy.Highs()
     for option, value in (("output_flag", False), ("parallel", "off"), ("presolve", "off")):
         solver.setOptionValue(option, value)
-    solver.passModel(program)
+    solver.addRows(rules, need, np.full(rules, np.inf), 0, [], [], [])
+    solver.addCols(
+        len(matrix),
+        np.append(costs, np.full(rules, _PENALTY)),
+        np.zeros(len(matrix)),
+        np.append(capacity, np.full(rules, np.inf)),
+        len(rows),
+        np.searchsorted(columns, np.arange(len(matrix))).astype(np.int32),
+        rows.astype(np.int32),
+        matrix[columns, rows],
+    )
     solver.run()
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         status = solver.modelStatusToString(solver.getModelStatus())
         raise DpreventError(f"The linear program of the repair ended with '{status}'.")
-    amounts[useful] = solver.getSolution().col_value
-    return amounts
+    solution = solver.getSolution()
+    return np.array(solution.col_value[:-rules]), np.maximum(solution.row_dual, 0)

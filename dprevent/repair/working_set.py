@@ -9,7 +9,8 @@ from dprevent.discovery.audit import Audit
 from dprevent.engines.base import Relation, Row
 from dprevent.model.measures import Rates
 from dprevent.model.terms import WORD_BITS
-from dprevent.repair.program import Constraint, Flags, Program
+from dprevent.repair.coverage import Constraint, Coverage
+from dprevent.repair.program import Program
 
 Context = tuple[int, ...]
 
@@ -29,7 +30,8 @@ class WorkingSet:
     def _context(self, rule: Row, prefix: str) -> Context:
         return tuple(getattr(rule, f"{prefix}{word}") for word in self.start.terms.layout.words)
 
-    def adding(self, worst: Relation) -> "WorkingSet":
+    def adding(self, worst: Relation, grants: Relation | None) -> "WorkingSet":
+        """With further rules. `grants` are those of the round before."""
         engine, terms = self.start.engine, self.start.terms
         counted = engine.view("repair/recounted", named=worst, rules=self.start.rules, terms=terms)
         rules = engine.fetch("repair/working_rules", worst=worst, counted=counted, terms=terms)
@@ -43,7 +45,9 @@ class WorkingSet:
             rules=(*self.rules, *rules),
             signatures=(*self.signatures, *added),
         )
-        classes = engine.table("repair/classes", units=grown.units, signatures=grown._columns)
+        classes = engine.table(
+            "repair/classes", units=grown.units, grants=grants, signatures=grown._columns
+        )
         return replace(grown, classes=classes)
 
     @property
@@ -54,26 +58,27 @@ class WorkingSet:
     def program(self) -> Program:
         terms = self.start.terms
         found = self.start.engine.numbers("repair/class_list", classes=self.classes)
-        _, capacity, cells, *signatures = np.array(found, dtype=np.int64).T.copy()
-        inside: dict[Context, Flags] = {
-            context: signature >> bit & 1 == 1
-            for signature, contexts in zip(signatures, self.signatures, strict=True)
+        table = np.array(found, dtype=np.int64)
+        bits = {
+            context: 64 * word + bit
+            for word, contexts in enumerate(self.signatures)
             for bit, context in enumerate(contexts)
         }
-        constraints = []
-        for rule in self.rules:
-            mask = terms.groups[rule.group_id].mask
-            in_context = inside[self._context(rule, "w")]
-            if rule.kind == "direct":
-                in_group = in_context & (cells & mask == mask)
-            else:
-                in_group = inside[self._context(rule, "x")]
-            constraints.append(
-                Constraint(
-                    Rates.of(rule), in_group, in_context, in_context & ~in_group, rule.is_first > 0
-                )
+        constraints = [
+            Constraint(
+                Rates.of(rule),
+                context=bits[self._context(rule, "w")],
+                premise=bits[self._context(rule, "x")],
+                mask=terms.groups[rule.group_id].mask if rule.kind == "direct" else 0,
+                is_first=rule.is_first > 0,
             )
-        return Program(constraints, capacity, terms.settings.measure, terms.settings.alpha)
+            for rule in self.rules
+        ]
+        settings = terms.settings
+        coverage = Coverage(
+            constraints, table[:, 3], table[:, 4:], settings.measure, settings.alpha
+        )
+        return Program(coverage, capacity=table[:, 1].copy(), held=table[:, 2].copy())
 
     def grants(self, program: Program, first_rule_id: int) -> Relation:
         """Solve the program, and pick the units."""

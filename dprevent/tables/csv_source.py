@@ -127,7 +127,7 @@ class CsvSource(FileSource):
                 "so nothing was written. Check its quotes."
             )
         old_text = self.engine.view("tables/csv_old_text", path=unglobbed(former))
-        return Written({0: target.digest.hexdigest()}, old_text)
+        return Written(lambda: [target.digest.hexdigest()], old_text)
 
     def restore(self, layout: CsvLayout, cells: Iterator[Cell], target: Path) -> str:
         """Write each cell's former text back, and give the fingerprint of the result."""

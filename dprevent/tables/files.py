@@ -3,7 +3,7 @@
 import glob
 import stat
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ def unglobbed(path: Path) -> str:
 class Written:
     """What the change log needs to know about files that were just written."""
 
-    fingerprints: dict[int, str]  # by part
+    fingerprints: Callable[[], list[str]] = list  # of each part, worked out only on demand
     old_text: Relation | None = None  # row_id, place, old_text: each field as it was written
 
 

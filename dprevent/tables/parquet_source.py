@@ -61,12 +61,15 @@ class ParquetSource(FileSource):
         for part, target in targets.items():
             splice(self.paths[part], target, edited, columns, first_id=(part << PART_BITS) + 1)
         written = self._view([targets.get(part, path) for part, path in enumerate(self.paths)])
-        digests = self._digests(replace(self.table, rows=written))
-        if digests != self._digests(edits.table):
+        found, expected = (
+            self.engine.one("tables/checksum", rows=rows, fields=self.table.fields)
+            for rows in (written, edits.table.rows)
+        )
+        if found != expected:
             raise WriteError(
-                f"The copy of {self.root} did not read back as written, so it was dropped."
+                f"The copy of {self.root} did not read back as it should, and was dropped."
             )
-        return Written({part: digests[part] for part in targets})
+        return Written(lambda: self._digests(replace(self.table, rows=written)))
 
 
 def _partitions(parts: Sequence[str], stored: Sequence[str]) -> dict[str, list[str | None]]:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError, TableError
@@ -70,11 +71,11 @@ class Source(ABC):
 def digest_contents(engine: Engine, table: Table) -> dict[int, str]:
     """A digest of the values in each part that has rows, however they are encoded."""
     found = engine.fetch("tables/fingerprint", rows=table.rows, fields=table.fields, bits=PART_BITS)
+    sums: dict[int, list[Any]] = {}
+    for row in found:
+        sums.setdefault(row.part, [table.names, int(row.records)]).append(int(row.digest))
     return {
-        row.part: hashlib.sha256(
-            json.dumps([table.names, [str(n) for n in list(vars(row).values())[1:]]]).encode()
-        ).hexdigest()
-        for row in found
+        part: hashlib.sha256(json.dumps(own).encode()).hexdigest() for part, own in sums.items()
     }
 
 

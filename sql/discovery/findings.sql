@@ -3,7 +3,7 @@
    Out: the columns of `rule` in rule.sql, significant, and counted (whether it is a finding). #}
 {% from "discovery/rule.sql" import bound, confident, past_alpha, rule %}
 {% from "discovery/significance.sql" import beyond_chance, side %}
-{% from "discovery/words.sql" import subset %}
+{% from "discovery/words.sql" import anchor, same, subset, words %}
 {% set w = "w" if terms.roles.survey_scale else "" %}
 with rated as (
     select *,
@@ -18,6 +18,7 @@ with rated as (
 suspects as materialized (
     select *,
         {{ beyond_chance() }} as significant,
+        {{ anchor(terms.layout) }},
         group_rate_c - cast({{ terms.excess }} as double) / nullif(cast({{ terms.excess_per_row }} as double), 0) - 1 as needed
     from rated
     where {{ past_alpha(terms) }}
@@ -33,6 +34,12 @@ premises as (
         and {{ bound(terms, "x") }} > greatest(0, needed_rate * group_{{ w }}n)
         and {{ confident(terms, "context_" ~ w ~ "c", "context_" ~ w ~ "n") }}
 ),
+{# A premise holds a context only if it holds that context's anchor, which makes the join a hash join. #}
+anchored as (
+    select premises.*, {{ words(terms.layout, "a") }}
+    from premises join (select distinct {{ words(terms.layout, "a") }} from suspects) as anchors
+        on {{ subset(terms.layout, "a", "w") }}
+),
 candidates as (
     select {{ rule(terms, "b", "b") }}, b.significant
     from suspects as b
@@ -42,8 +49,9 @@ candidates as (
     union all
 
     select {{ rule(terms, "b", "x") }}, b.significant
-    from suspects as b join premises as x
+    from suspects as b join anchored as x
         on x.group_id = b.group_id
+        and {{ same(terms.layout, "b.a", "x.a") }}
         and {{ subset(terms.layout, "b.w", "x.w") }}
         and x.bound >= b.needed
         and x.size > b.size

@@ -25,6 +25,14 @@
     {%- endfor %}
 {%- endmacro %}
 
+{# The two lowest bits of each word, as a0, a1, ...: a context's items in its most varied columns. #}
+{% macro anchor(layout) -%}
+    {% for word in layout.words -%}
+        {% set rest = "(w%d & (w%d - 1))" % (word, word) -%}
+        w{{ word }} - ({{ rest }} & ({{ rest }} - 1)) as a{{ word }}{{ ", " if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
 {% macro has_any(masks, prefix="w") -%}
     (false{% for mask in masks %}{% if mask %} or ({{ prefix }}{{ loop.index0 }} & {{ mask }}) <> 0{% endif %}{% endfor %})
 {%- endmacro %}

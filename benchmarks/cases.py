@@ -1,0 +1,79 @@
+"""The benchmarks. Each prints a Markdown table. Name some to run only those."""
+
+import shutil
+import sys
+
+from tables import DATA, FOLDER, large
+from timing import dprevent, peer, ratio
+
+WOMEN = ["--adverse", "income=low", "--protected", "sex=Female", "--all-findings"]
+YOUNG = [*WOMEN, "--protected", "age=young"]
+TIGHT = ["--min-support", "1%", "--alpha", "1.1"]
+USUAL = ["--min-support", "2%", "--alpha", "1.2"]
+OUT = ["-o", FOLDER / "out.parquet", "--force"]
+
+
+def audit():
+    table = large(1_000_000)
+    ours, found = dprevent("audit, 1M rows", "audit", table, *WOMEN, *TIGHT)
+    theirs, counted = peer(
+        "pandas + pyfim", "fim_audit.py", table, "income=low", "sex=Female", "0.01", "1.1"
+    )
+    assert found["direct"] == counted["direct"]
+    ratio("peer / audit", theirs, ours)
+
+
+def clean():
+    for rows, terms, name in ((1, USUAL, "2%, 1.2"), (1, TIGHT, "1%, 1.1"), (10, USUAL, "2%, 1.2")):
+        table = large(rows * 1_000_000)
+        audited, _ = dprevent(f"audit, {rows}M rows, {name}", "audit", table, *YOUNG, *terms)
+        cleaned, _ = dprevent(f"clean, {rows}M rows, {name}", "clean", table, *YOUNG, *terms, *OUT)
+        ratio("clean / audit", cleaned, audited)
+
+
+def in_place():
+    copy, log = FOLDER / "copy.csv", FOLDER / "copy.log.csv"
+    for rows in (850_000, 8_500_000):
+        table = large(rows, ".csv")
+        limit = ["--changes", log, "--memory-limit", "1GB"]
+
+        def fresh(table=table):
+            shutil.copy(table, copy)
+            log.unlink(missing_ok=True)
+
+        label = f"clean --in-place, {table.stat().st_size / 1e9:.1f} GB CSV"
+        dprevent(label, "clean", copy, *YOUNG, *USUAL, "--in-place", *limit, before=fresh)
+    copy.unlink()
+
+
+def wide():
+    diabetic = [DATA / "diabetic_data.csv.gz", "--adverse", "readmitted=<30"]
+    hmda = [DATA / "hmda_2024_sample.csv", "--adverse", "action_taken=3"]
+    for name, table, groups, value in (
+        ("diabetic_data", diabetic, ["race=AfricanAmerican"], "NO"),
+        ("diabetic_data", diabetic, ["race", "gender"], "NO"),
+        ("hmda_2024_sample", hmda, ["derived_sex=Female"], "1"),
+        ("hmda_2024_sample", hmda, ["derived_race", "derived_sex"], "1"),
+    ):
+        terms = [*table, *(part for group in groups for part in ("--protected", group))]
+        write = ["--change-to", value, "-o", FOLDER / "out.csv", "--force"]
+        for command, more in (("audit", []), ("clean", write)):
+            dprevent(
+                f"{command}, {name}, {' '.join(groups)}",
+                command,
+                *terms,
+                *more,
+                quiet=table is hmda,
+            )
+
+
+CASES = [audit, clean, in_place, wide]
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    for case in CASES:
+        if case.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            print(
+                f"\n### {case.__name__}\n\n| Run | Time | Peak memory | Result |\n| --- | --- | --- | --- |"
+            )
+            case()

@@ -1,0 +1,64 @@
+"""Time a whole process, and take its peak memory."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+REPEATS = int(os.environ.get("DPREVENT_REPEATS", "3"))
+HERE = Path(__file__).parent
+# A child's peak memory starts from its parent's, so a small launcher stands in between.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.call(sys.argv[2:])
+seconds = time.perf_counter() - start
+open(sys.argv[1], "w").write(f"{seconds} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}")
+sys.exit(code)
+"""
+
+
+def measure(label, command, *, before=None, quiet=False):
+    """Print the median of a few runs, or one run if it is long. Give its seconds and JSON output.
+
+    A `quiet` run prints no result, for data on which findings are not to be published.
+    """
+    times, peak, started = [], 0, time.perf_counter()
+    while len(times) < REPEATS and time.perf_counter() - started < 20:
+        if before:
+            before()
+        with tempfile.NamedTemporaryFile("r") as usage:
+            launch = [sys.executable, "-c", LAUNCHER, usage.name, *map(str, command)]
+            run = subprocess.run(launch, capture_output=True, text=True, check=False)
+            seconds, kilobytes = map(float, usage.read().split())
+        if run.returncode not in (0, 1, 3) or "Traceback" in run.stderr:
+            print(f"| {label} | failed | | {run.stderr.strip().splitlines()[-1:]} |", flush=True)
+            return float("nan"), {}
+        times.append(seconds)
+        peak = max(peak, kilobytes)
+    result = json.loads(run.stdout) if run.stdout.startswith("{") else {}
+    keys = ("direct", "indirect", "changed", "lower_bound", "restored", "information_loss")
+    said = ", ".join(f"{key} {result[key]:,}" for key in keys if result.get(key) is not None)
+    seconds = statistics.median(times)
+    print(
+        f"| {label} | {seconds:.2f} s | {peak / 1024:,.0f} MB | {'' if quiet else said} |",
+        flush=True,
+    )
+    return seconds, result
+
+
+def dprevent(label, *arguments, **how):
+    command = [Path(sys.executable).with_name("dprevent"), *arguments, "--json"]
+    return measure(label, command, **how)
+
+
+def peer(label, script, *arguments):
+    return measure(label, [os.environ["DPREVENT_PEERS"], HERE / "peers" / script, *arguments])
+
+
+def ratio(label, first, second):
+    print(f"| *{label}* | {first / second:.1f} times | | |", flush=True)
