@@ -1,8 +1,6 @@
 """Gather a call's options: its keywords over those of `--config`."""
 
-import difflib
 import os
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -38,12 +36,16 @@ def gather(given: Mapping[str, Any], allowed: type) -> dict[str, Any]:
 def _check_names(options: Mapping[str, Any], known: Mapping[str, Any], complaint: str) -> None:
     for name in options:
         if name not in known:
+            import difflib
+
             close = difflib.get_close_matches(name, known, 1)
             hint = f" Did you mean '{close[0]}'?" if close else ""
             raise OptionError(f"{complaint} '{name}'.{hint}")
 
 
 def _read_config(path: Path) -> dict[str, Any]:
+    import tomllib
+
     try:
         stored = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:

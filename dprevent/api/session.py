@@ -64,7 +64,9 @@ def session(options: Mapping[str, Any], *, write: bool = False) -> Iterator[Sess
                         memory=options.get("memory_limit"),
                     )
                 )
-            engine = DuckEngine(connection, show_sql=options.get("show_sql", False))
+            engine = DuckEngine(
+                connection, borrowed="con" in options, show_sql=options.get("show_sql", False)
+            )
             if "con" in options:
                 stack.enter_context(engine.scope())
             yield Session(engine, scratch, options)

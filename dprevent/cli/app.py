@@ -1,5 +1,6 @@
 """Each command is a thin shell over the call of the same name."""
 
+import gc
 import inspect
 import signal
 import sys
@@ -126,4 +127,8 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):  # clean up just as after Ctrl-C
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
-    app(prog_name="dprevent")
+    gc.disable()  # a run makes few objects, and scanning the imported ones is a tenth of a small run
+    try:
+        app(prog_name="dprevent")
+    finally:
+        gc.freeze()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from dprevent.discovery.groups import load_members
-from dprevent.discovery.sweep import sweep
+from dprevent.discovery.sweep import sweep_groups
 from dprevent.engines.base import Engine, Relation
 from dprevent.model.terms import Terms
 from dprevent.tables.source import Table
@@ -39,7 +39,7 @@ def run_audit(engine: Engine, table: Table, terms: Terms) -> Audit:
     rows = engine.view("discovery/rows", source=table.rows, roles=roles)
     members = load_members(engine, terms.cells, terms.groups)
     profiles = engine.table("discovery/profiles", rows=rows, roles=roles, layout=layout)
-    counts = sweep(engine, profiles, layout, roles.counts, members=members)
+    counts = sweep_groups(engine, profiles, layout, roles.counts, members, terms.rows)
     rules, findings = _judge(engine, terms, counts, members)
     return Audit(engine, table, terms, rows, members, profiles, counts, rules, findings)
 

@@ -124,7 +124,7 @@ def make_groups(
             if len(sizes) > limits.GROUPS:
                 raise _too_many_groups()
     total = sum(cell.n for cell in cells)
-    groups = []
+    groups: list[Group] = []
     for mask in sorted(sizes, key=lambda mask: (mask.bit_count(), mask)):
         own = [match for i, match in enumerate(matches) if mask >> i & 1]
         groups.append(

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from dprevent.discovery.formats import choose_format, decimal_mark, named_like_code
 from dprevent.engines.base import Engine, Relation, Row
+from dprevent.errors import TableError
 from dprevent.model.conditions import find_column
 from dprevent.model.settings import Settings
 from dprevent.model.terms import DATE_FORMATS, Column, Field, Match, Roles
@@ -76,6 +77,8 @@ class Survey:
             "discovery/values", rows=rows, fields=list(unique.values()), roles=roles
         )
         shapes = engine.fetch("discovery/shapes", values=self._values, missing=MISSING)
+        if not shapes:
+            raise TableError(f"No row of {table.label} counts as a decision.")
         self._names = {field.position: name for name, field in unique.items()}
         self.shapes = {self._names[shape.place]: shape for shape in shapes}
         mark = decimal_mark(shapes, settings)

@@ -8,6 +8,8 @@ from dprevent.errors import LimitError
 from dprevent.model import limits
 from dprevent.model.terms import Layout
 
+_WORTH_TWO_SWEEPS = 1_000_000  # profiles times columns
+
 
 @dataclass(frozen=True)
 class Step:
@@ -24,7 +26,7 @@ class Step:
 class Stage:
     step: Step
     state: Relation
-    tally: Relation
+    tally: Relation | None  # none where there is nothing to count
 
 
 def _steps(layout: Layout) -> Iterator[Step]:
@@ -41,6 +43,13 @@ def _steps(layout: Layout) -> Iterator[Step]:
         )
 
 
+def guide_to(engine: Engine, contexts: Relation, layout: Layout) -> Relation:
+    """A guide with which further sweeps keep just these contexts, and those that they start with."""
+    none = layout.masks(())
+    steps = list(_steps(layout)) or [Step(none, none, none, none, free=False)]
+    return engine.table("discovery/sweep_guide", contexts=contexts, layout=layout, steps=steps)
+
+
 def stages(
     engine: Engine,
     profiles: Relation,
@@ -48,22 +57,19 @@ def stages(
     counts: Sequence[str],
     *,
     members: Relation | None = None,
-    within: Relation | None = None,
+    guide: Relation | None = None,
 ) -> Iterator[Stage]:
     """Each state of the sweep with the contexts that end there. The caller drops what it likes.
 
-    A context is kept if it reaches the support in some group of `members`, or is in `within`.
+    A context is kept if it reaches the support in some group of `members`, or is in `guide`.
     """
-    shared = {"layout": layout, "counts": counts}
+    shared = {"layout": layout, "counts": counts, "members": members, "guide": guide}
     state = profiles
     for step in _steps(layout):
-        tally = engine.table(
-            "discovery/sweep_tally",
-            state=state,
-            step=step,
-            members=members,
-            within=within,
-            **shared,
+        tally = (
+            engine.table("discovery/sweep_tally", state=state, step=step, **shared)
+            if counts
+            else None
         )
         stage = Stage(step, state, tally)
         if any(step.undecided):
@@ -82,15 +88,16 @@ def sweep(
     counts: Sequence[str],
     *,
     members: Relation | None = None,
-    within: Relation | None = None,
+    guide: Relation | None = None,
 ) -> Relation:
     """The counts of every kept context, by cell."""
     with engine.scope() as keep:
         tallies = []
         contexts = 0
-        for stage in stages(engine, profiles, layout, counts, members=members, within=within):
+        for stage in stages(engine, profiles, layout, counts, members=members, guide=guide):
             if stage.state != profiles:
                 engine.drop(stage.state)
+            assert stage.tally
             tallies.append(stage.tally)
             if members:
                 contexts += _contexts_in(engine, stage.tally, layout)
@@ -104,6 +111,40 @@ def sweep(
                 layout=layout,
                 counts=counts,
             )
+        )
+        return keep[0]
+
+
+def sweep_groups(
+    engine: Engine,
+    profiles: Relation,
+    layout: Layout,
+    counts: Sequence[str],
+    members: Relation,
+    rows: int,
+) -> Relation:
+    """The counts of every context that reaches the support in some group, in a table of `rows` rows.
+
+    The groups' own rows settle which contexts those are. With that guide, the rest cost far less.
+    """
+    if profiles.rows * len(layout.columns) < _WORTH_TWO_SWEEPS:
+        return sweep(engine, profiles, layout, counts, members=members)
+    with engine.scope() as keep:
+        if packed := counts == ("n", "c") and rows < 2**31:
+            profiles, counts = (
+                engine.view("discovery/packed", profiles=profiles, layout=layout),
+                ("n",),
+            )
+            members = engine.view("discovery/packed_members", members=members)
+        inside, outside = (
+            engine.view("discovery/some_cells", profiles=profiles, members=members, inside=inside)
+            for inside in (True, False)
+        )
+        own = sweep(engine, inside, layout, counts, members=members)
+        rest = sweep(engine, outside, layout, counts, guide=guide_to(engine, own, layout))
+        both = engine.table("engines/together", relations=[own, rest])
+        keep.append(
+            engine.table("discovery/unpacked", counts=both, layout=layout) if packed else both
         )
         return keep[0]
 

@@ -19,10 +19,10 @@ from dprevent.tables.source import Table
 
 
 def resolve_terms(engine: Engine, table: Table, settings: Settings, decision: Decision) -> Terms:
-    _check_decisions(count_cells(engine, table, decision.roles), decision.roles, table)
     protected = resolve_protected(engine, table, settings, decision.roles)
     roles = protected.roles
     cells = count_cells(engine, table, roles)
+    _check_decisions(cells, roles, table)
     groups = make_groups(cells, protected, settings)
     readings = {reading.column: reading for reading in protected.readings}
     readings[roles.decision.field.name] = Reading(roles.decision.field.name, "decision")
@@ -70,8 +70,6 @@ def resolve_terms(engine: Engine, table: Table, settings: Settings, decision: De
 def _check_decisions(cells: Sequence[Row], roles: Roles, table: Table) -> None:
     name = roles.decision.field.name
     rows, adverse = sum(cell.n for cell in cells), sum(cell.c for cell in cells)
-    if not rows:
-        raise TableError(f"No row of {table.label} is left to count, after --exclude.")
     if adverse in (0, rows):
         raise TableError(
             f"The decision '{name}' has only one value: {'every' if adverse else 'no'} counted row "

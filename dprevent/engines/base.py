@@ -107,7 +107,9 @@ class Engine(ABC):
         select = self._render(template, parameters)
         self._scratch[name] = Relation(name, kind)
         _, written = self._run(template, f"create temporary {kind} {name} as\n{select}")
-        return Relation(name, kind, int(written[0][0]) if kind == "table" else -1)
+        if kind == "table":
+            self._scratch[name] = Relation(name, kind, int(written[0][0]))
+        return self._scratch[name]
 
     def drop(self, *relations: Relation) -> None:
         for relation in relations:

@@ -15,16 +15,35 @@ from dprevent.errors import OptionError, TableError
 class DuckEngine(Engine):
     failures = (duckdb.Error,)
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, *, show_sql: bool = False) -> None:
+    def __init__(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        *,
+        borrowed: bool = True,
+        show_sql: bool = False,
+    ) -> None:
         super().__init__(show_sql=show_sql)
         self.connection = connection
+        self._borrowed = borrowed
+
+    def drop(self, *relations: Relation) -> None:
+        """On a connection of our own, what is small can wait until it closes."""
+        super().drop(*(r for r in relations if self._borrowed or r.rows > 20_000))
+
+    @contextlib.contextmanager
+    def _running(self, step: str, sql: str) -> Iterator[None]:
+        try:
+            with super()._running(step, sql):
+                yield
+        except RuntimeError as error:  # how DuckDB reports a signal that came during a query
+            if str(error) != "Query interrupted":
+                raise
+            self.connection.interrupt()
+            cause = error.__cause__ or error.__context__
+            raise (cause if isinstance(cause, SystemExit) else KeyboardInterrupt()) from None
 
     def _execute(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        try:
-            result = self.connection.execute(sql)
-        except RuntimeError as error:  # how DuckDB reports a signal that came during a query
-            self.connection.interrupt()
-            raise (error.__cause__ or error) from None
+        result = self.connection.execute(sql)
         return [column[0] for column in result.description or ()], result.fetchall()
 
     def load(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Relation:
@@ -82,7 +101,7 @@ def connect(
         )
     except duckdb.Error as error:
         raise TableError(f"Cannot open {database}: {error}") from error
-    connection.execute("set enable_progress_bar = false")
+    connection.execute("set enable_progress_bar = false; set parquet_metadata_cache = true")
     if memory:
         try:
             DuckEngine(connection).execute("engines/memory_limit", limit=memory)

@@ -3,12 +3,13 @@
 import contextlib
 import os
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from dprevent import sql  # type: ignore[attr-defined]
+from dprevent.model.text import TWINS
 
 
 def identifier(name: str) -> str:
@@ -31,7 +32,7 @@ def literal(value: Any) -> str:
 
 @cache
 def _environment() -> jinja2.Environment:
-    folder = Path(sql.__file__).parent
+    folder = Path(import_module("dprevent.sql").__path__[0])
     compiled = folder / "__pycache__"  # compiling the templates takes as long as a small audit
     with contextlib.suppress(OSError):
         compiled.mkdir(exist_ok=True)
@@ -46,6 +47,7 @@ def _environment() -> jinja2.Environment:
         ),
     )
     environment.filters.update(identifier=identifier, literal=literal)
+    environment.globals["TWINS"] = TWINS
     return environment
 
 

@@ -1,8 +1,9 @@
 """The terms of an audit: columns, items, groups and thresholds, resolved once and frozen."""
 
+import dataclasses
 import operator
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, cast
 
@@ -43,7 +44,9 @@ class Column:
 
     field: Field
     format: str | None  # a format of `number` in sql/discovery/reading.sql
-    spellings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by folded text
+    spellings: Mapping[str, tuple[str, ...]] = dataclasses.field(
+        default_factory=dict
+    )  # by folded text
 
     @property
     def kind_of_number(self) -> str:

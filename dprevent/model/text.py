@@ -4,7 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-_SPACES = re.compile("[ \t\r\n\f\xa0\0]+")
+TWINS = {
+    **dict.fromkeys("\xa0\u202f\u3000", " "),
+    **dict.fromkeys("\u2018\u2019", "'"),
+    **dict.fromkeys("\u201c\u201d", '"'),
+    **dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-"),
+    **{chr(0xFEE0 + code): chr(code) for code in range(0x21, 0x7F)},  # full-width forms
+}
+_PLAIN = str.maketrans(TWINS)
+_SPACES = re.compile("[ \t\r\n\f\0]+")
 MISSING = (
     r"^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?"
     r"|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$"
@@ -13,7 +21,7 @@ MISSING = (
 
 def fold(text: str) -> str:
     """The form in which text is compared: the twin of `fold` in sql/discovery/reading.sql."""
-    return _SPACES.sub(" ", unicodedata.normalize("NFC", text)).strip(" ").lower()
+    return _SPACES.sub(" ", unicodedata.normalize("NFC", text.translate(_PLAIN))).strip(" ").lower()
 
 
 def marks_missing(key: str) -> bool:

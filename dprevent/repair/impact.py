@@ -6,18 +6,19 @@ from dprevent.model.terms import Layout
 
 
 def impact_counts(
-    engine: Engine, profiles: Relation, layout: Layout, weights: Relation
+    engine: Engine, profiles: Relation, layout: Layout, weights: Relation, guide: Relation
 ) -> Relation | None:
     """For each distinct profile, the total weight of the non-empty contexts that it lies in."""
     with engine.scope() as keep:
         start = engine.table("repair/impact_start", profiles=profiles, layout=layout)
         later = None
-        for stage in reversed(list(stages(engine, start, layout, (), within=weights))):
+        for stage in reversed(list(stages(engine, start, layout, (), guide=guide))):
             earlier = engine.table(
                 "repair/impact_back",
                 state=stage.state,
                 later=later,
                 weights=weights,
+                guide=guide,
                 layout=layout,
                 step=stage.step,
             )

@@ -8,7 +8,7 @@ to do, or it outgrows its size limit, the grants are frozen and a new stage star
 from dataclasses import dataclass
 
 from dprevent.discovery.audit import Audit
-from dprevent.discovery.sweep import sweep
+from dprevent.discovery.sweep import guide_to, sweep
 from dprevent.engines.base import Relation
 from dprevent.repair.impact import impact_counts
 from dprevent.repair.method import Job, Repair
@@ -41,13 +41,14 @@ def minimal(job: Job, promised: Relation | None = None) -> Repair:
 
         contexts = engine.table("repair/audited", counts=audit.counts, layout=layout)
         units = engine.view("repair/grantable", profiles=audit.profiles, layout=layout)
-        impacts = impact_counts(engine, units, layout, contexts)
+        guide = guide_to(engine, contexts, layout)
+        impacts = impact_counts(engine, units, layout, contexts, guide)
         units = engine.table("repair/queue", units=units, impacts=impacts, layout=layout)
 
         lower_bound, now = None, audit
         grants: list[Relation] = []
         reasons: list[tuple[int, int, str]] = []
-        while stage := _run_stage(now, units, first, contexts, len(reasons)):
+        while stage := _run_stage(now, units, first, guide, len(reasons)):
             if lower_bound is None:
                 lower_bound = stage.program.lower_bound()
             grants.append(stage.grants)
@@ -66,7 +67,7 @@ def minimal(job: Job, promised: Relation | None = None) -> Repair:
                 table=audit.table,
                 terms=audit.terms,
                 key=audit.table.field(key, "--key") if key else None,
-                grants=engine.view("repair/together", relations=grants),
+                grants=engine.view("engines/together", relations=grants),
                 reasons=engine.load(
                     {"rule_id": "integer", "step": "integer", "reason": "varchar"}, reasons
                 ),
@@ -85,7 +86,7 @@ def _worst(now: Audit, first: Relation) -> Relation:
 
 
 def _run_stage(
-    start: Audit, units: Relation, first: Relation, contexts: Relation, first_rule_id: int
+    start: Audit, units: Relation, first: Relation, guide: Relation, first_rule_id: int
 ) -> _Stage | None:
     """Rounds on one linear program, until every rule passes or the program is too large."""
     engine, layout = start.engine, start.terms.layout
@@ -102,8 +103,8 @@ def _run_stage(
         program = working.program()
         grants = working.grants(program, first_rule_id)
         granted = engine.view("repair/granted", grants=grants, layout=layout)
-        change = sweep(engine, granted, layout, ("n", "c"), within=contexts)
-        counts = engine.table("repair/together", relations=[start.counts, change])
+        change = sweep(engine, granted, layout, ("n", "c"), guide=guide)
+        counts = engine.table("engines/together", relations=[start.counts, change])
         if stage:
             engine.drop(stage.working.units, stage.end.counts, stage.end.rules, stage.end.findings)
         stage = _Stage(working, program, grants, start.recounted(counts))

@@ -65,12 +65,13 @@ class Program:
         coverage, capacity = self.coverage, self.capacity
         amounts = self.held.astype(np.float64)
         achieved = coverage.achieved(amounts)
-        prices = (achieved < need) * 2.0
+        prices: Floats = np.where(achieved < need, 2.0, 0.0)
         view, bound = np.empty(0, dtype=np.int64), 0.0
         for _ in range(_MOST_SOLVES):
             reduced = costs - coverage.worth(prices)
             priced = prices > 0
-            bound = max(bound, prices[priced] @ need[priced] + np.minimum(reduced, 0) @ capacity)
+            dual = prices[priced] @ need[priced] + np.minimum(reduced, 0) @ capacity
+            bound = max(bound, float(dual))
             cost = costs @ amounts + _PENALTY * np.maximum(need - achieved, 0).sum()
             if len(view) == len(costs) or (len(view) and cost - bound <= gap * cost):
                 break
@@ -88,10 +89,8 @@ class Program:
         short = coverage.need - coverage.achieved(amounts)
         while True:
             close = np.flatnonzero(short > -0.01)
-            failing = (
-                close[[coverage.fails(rule, removed[:, rule]) for rule in close]]
-                if len(close)
-                else close
+            failing = np.array(
+                [r for r in close if coverage.fails(int(r), removed[:, r])], dtype=np.int64
             )
             if not len(failing):
                 return

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-import charset_normalizer
-
 from dprevent.errors import OptionError, TableError
 from dprevent.model.conditions import readings
 from dprevent.model.settings import texts, whole
@@ -18,7 +16,7 @@ from dprevent.model.text import fold, listed
 from dprevent.tables.csv_text import Dialect, is_quoted, unquote
 
 _DELIMITERS = ",;\t| "
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # in this order, where there is no byte-order mark
 _HEAD_LINES = 100
 
 
@@ -73,23 +71,20 @@ def find_layout(path: Path, options: Mapping[str, Any], wanted: Sequence[str]) -
 def _encoding(path: Path, given: str | None) -> str:
     """A codec that keeps the byte-order mark as a character, so that it is written back."""
     with path.open("rb") as file:
-        blocks = iter(lambda: b"".join(file.readlines(2**18)), b"")
-        first = sample = next(blocks, b"")
-        if not given and b"\0" not in first:
-            sample = next((b for b in itertools.chain([first], blocks) if not b.isascii()), first)
-    if not given:
-        sample += b"\0" * (len(sample) % 2 and sample[-2:-1] == b"\0")  # half of a UTF-16 line end
-        best = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10).best()
-        if best is None:
-            raise TableError("The file is not UTF-8, UTF-16 or Windows-1252 text. Use --encoding.")
-        given = best.encoding
+        blocks = iter(lambda: file.read(2**20) + file.readline(), b"")
+        sample = next((block for block in blocks if given or not block.isascii()), b"")
+    if sample and not given:
+        from bs4 import UnicodeDammit
+
+        whole_units = sample + b"\0" * (len(sample) % 2)
+        given = UnicodeDammit(whole_units, user_encodings=_ENCODINGS).original_encoding
     try:
-        name = codecs.lookup(given).name.removesuffix("-sig")
+        name = codecs.lookup(given or "utf-8").name.removesuffix("-sig")
         "".encode(name)
     except LookupError:
         raise OptionError(f"--encoding: '{given}' is not a known encoding.") from None
     if name in ("utf-16", "utf-32"):
-        return name + ("-be" if first.startswith("\ufeff".encode(f"{name}-be")) else "-le")
+        return name + ("-be" if sample.startswith("\ufeff".encode(f"{name}-be")) else "-le")
     return name
 
 
@@ -163,5 +158,5 @@ def _header(
     missing = list(readings(wanted[0]))[-1].column
     raise OptionError(
         f"There is no column '{missing}'. The columns are {listed(names_found, 100)}. "
-        "If that is not the header, use --names, --delimiter or --skip."
+        "If that is not the header, use --names, --delimiter, --skip or --encoding."
     )

@@ -1,16 +1,15 @@
 {# Macros that read a cell as text or as a number, and test it. #}
 
-{% set space = "[ \u00a0\u202f]" %}
-{% set before = "^\\s*[-\u2212+(]?" ~ space ~ "*[$\u20ac\u00a3\u00a5]?" ~ space ~ "*[-\u2212]?" %}
-{% set after = space ~ "*[%$\u20ac\u00a3\u00a5]?[-)]?\\s*$" %}
+{% set before = "^\\s*[-+(]? *[$\u20ac\u00a3\u00a5]? *-?" %}
+{% set after = " *[%$\u20ac\u00a3\u00a5]?[-)]?\\s*$" %}
 {% set day = "(0?[1-9]|[12][0-9]|3[01])" %}
 {% set month = "(0?[1-9]|1[0-2]|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)" %}
 {% set year = "([0-9]{4}|[0-9]{2})" %}
 {% set gap = "[-/., ]+" %}
 {% set time = "(?:,?[ t].*)?\\s*$" %}
 {% set patterns = {
-    "point": before ~ "(?:[0-9]+|[1-9][0-9]{0,2}(?:[,' \u00a0\u202f][0-9]{3})+)(?:[.][0-9]+)?" ~ after,
-    "comma": before ~ "(?:[0-9]+|[1-9][0-9]{0,2}(?:[.' \u00a0\u202f][0-9]{3})+)(?:,[0-9]+)?" ~ after,
+    "point": before ~ "(?:[0-9]+|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+)(?:[.][0-9]+)?" ~ after,
+    "comma": before ~ "(?:[0-9]+|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,[0-9]+)?" ~ after,
     "ymd": "(?i)^\\s*([0-9]{4})[-/.]" ~ month ~ "[-/.]" ~ day ~ time,
     "dmy": "(?i)^\\s*" ~ day ~ gap ~ month ~ gap ~ year ~ time,
     "mdy": "(?i)^\\s*" ~ month ~ gap ~ day ~ gap ~ year ~ time,
@@ -20,9 +19,14 @@
     {{ "c%d" % field.position if field.storage == "text" else "cast(c%d as varchar)" % field.position }}
 {%- endmacro %}
 
+{# Typographic and full-width characters as their plain twins. #}
+{% macro plain(x) -%}
+    case when regexp_matches({{ x }}, '[^ -~]') then translate({{ x }}, {{ TWINS.keys() | join | literal }}, {{ TWINS.values() | join | literal }}) else {{ x }} end
+{%- endmacro %}
+
 {# The form in which text is compared: no case, no stray spaces. #}
 {% macro fold(x) -%}
-    lower(trim(regexp_replace(nfc_normalize({{ x }}), '[ \t\r\n\f\xa0\x00]+', ' ', 'g')))
+    lower(trim(regexp_replace(nfc_normalize({{ plain(x) }}), '[ \t\r\n\f\x00]+', ' ', 'g')))
 {%- endmacro %}
 
 {# The number that x holds in the given format, or null. A date gives YYYYMMDD. #}
@@ -51,7 +55,7 @@
 {% macro _dressed(x, format, mark) -%}
     case when regexp_matches({{ x }}, {{ patterns[format] | literal }}) then
         try_cast(replace(regexp_replace({{ x }}, '[^0-9{{ mark }}]', '', 'g'), ',', '.') as double)
-        * case when regexp_matches({{ x }}, {{ "[-\u2212(]" | literal }}) then -1 else 1 end
+        * case when regexp_matches({{ x }}, '[-(]') then -1 else 1 end
     end
 {%- endmacro %}
 
@@ -79,6 +83,8 @@
             {%- for operator, bound in match.bounds -%}
                 x{{ at }} {{ operator }} {{ bound | literal }}{{ " and " if not loop.last }}
             {%- endfor -%}
+        {%- elif column.spellings.get(match.text, ()) | length == 1 -%}
+            t{{ at }} = {{ column.spellings[match.text] | literal }}
         {%- elif column.spellings.get(match.text) -%}
             t{{ at }} in ({{ column.spellings[match.text] | literal }})
         {%- else -%}
@@ -93,7 +99,7 @@
 {%- endmacro %}
 
 {% macro any_holds(matches, columns) -%}
-    coalesce({% for match in matches %}{{ holds(match, columns) }}{{ " or " if not loop.last }}{% endfor %}, false)
+    ({% for match in matches %}{{ holds(match, columns) }}{{ " or " if not loop.last }}{% endfor %})
 {%- endmacro %}
 
 {% macro filled(column) -%}
@@ -101,6 +107,6 @@
     {%- if column.format in ("native", "date") or column.field.storage == "single" -%}
         x{{ at }} is not null
     {%- else -%}
-        coalesce(t{{ at }}, '') not in ({{ (("",) + column.spellings.get("", ())) | unique | list | literal }})
+        ({% for blank in (("",) + column.spellings.get("", ())) | unique %}{{ " and " if not loop.first }}t{{ at }} <> {{ blank | literal }}{% endfor %})
     {%- endif -%}
 {%- endmacro %}

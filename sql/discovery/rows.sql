@@ -3,7 +3,7 @@
    Out: the source's columns; t<i> and x<i>, column i as text and as a number;
         cell, with one bit for each protected condition that the row meets;
         adverse (0 or 1); weight. #}
-{% from "discovery/reading.sql" import text, number, finite, holds, any_holds, filled %}
+{% from "discovery/reading.sql" import text, plain, number, finite, holds, any_holds, filled %}
 {% set columns = roles.columns %}
 with parsed as (
     select *
@@ -11,7 +11,7 @@ with parsed as (
         {% set at = column.field.position %}
         , {{ text(column.field) }} as t{{ at }}
         {% if column.format %}
-        , {{ number("c%d" % at if column.format in ("native", "date") else text(column.field), column.format) }} as p{{ at }}
+        , {{ number("c%d" % at if column.format in ("native", "date") else text(column.field) if column.format == "plain" else plain(text(column.field)), column.format) }} as p{{ at }}
         {% endif %}
         {% endfor %}
     from {{ source }}
@@ -38,5 +38,5 @@ select *,
 from readable
 where {{ "x%d is not null" % roles.decision.field.position if roles.needs_number else filled(roles.decision) }}
     {% if roles.exclude %}
-    and not {{ any_holds(roles.exclude, columns) }}
+    and not coalesce({{ any_holds(roles.exclude, columns) }}, false)
     {% endif %}

@@ -1,20 +1,21 @@
 {# What each column looks like, from which its reading is chosen.
    In: values, missing (a pattern for markers of a missing value).
    Out: one row per column. as_<format> counts the distinct values that the format can read. #}
-{% from "discovery/reading.sql" import number, finite, patterns %}
+{% from "discovery/reading.sql" import number, plain, finite, patterns %}
 with spelled as (
     select place, raw, stored, sum(records) as records, sum(n) as n, sum(c) as c,
-        coalesce(stored, {{ number("raw", "plain") }}) as parsed
+        coalesce(stored, {{ number("raw", "plain") }}) as parsed,
+        {{ plain("raw") }} as untypeset
     from {{ values }}
     group by place, raw, stored
 ),
 screened as (
     select *,
         {{ finite("parsed") }} as plain,
-        stored is null and trim(coalesce(raw, '')) = '' as blank,
+        stored is null and trim(coalesce(untypeset, '')) = '' as blank,
         {# Only text that could be a number or a date in another dress is worth more patterns. #}
-        case when regexp_matches(raw, '^(?:[A-Za-z]{3,9}[-/., ]|[^0-9A-Za-z]*)[^0-9A-Za-z]*[0-9]+(?:[^0-9A-Za-z]|$|[eE][-+])')
-            then raw end as digits
+        case when regexp_matches(untypeset, '^(?:[A-Za-z]{3,9}[-/., ]|[^0-9A-Za-z]*)[^0-9A-Za-z]*[0-9]+(?:[^0-9A-Za-z]|$|[eE][-+])')
+            then untypeset end as digits
     from spelled
 ),
 tried as (

@@ -1,6 +1,6 @@
 {# The other half of a step: each row goes on without this column's item, and also with it if that
    context was kept and may grow. A row with no undecided item has been counted, and leaves.
-   In: state, tally, layout, step, counts. Out: the next state. #}
+   In: state, tally or guide, layout, step, counts. Out: the next state. #}
 {% from "discovery/counts.sql" import totals %}
 {% from "discovery/words.sql" import first, has_any, length, masked, same %}
 select {{ masked(step.others) }}, cell{{ totals(counts) }}
@@ -10,8 +10,21 @@ group by {{ first(layout.words | length + 1) }}
 
 union all
 
+{% if guide %}
+select *
+from (
+    select {% for word in layout.words %}state.w{{ word }} & r{{ word }} as w{{ word }}, {% endfor %}cell{{ totals(counts) }}
+    from {{ state }} as state
+    join (select * from {{ guide }} where {{ has_any(step.column) }} and {{ has_any(step.undecided, "r") }}) as kept
+        on {{ same(layout, "state.w", "kept.w", step.decided) }}
+    where {{ has_any(step.column, "state.w") }}
+    group by {{ first(layout.words | length + 1) }}
+) as narrowed
+where {{ has_any(step.undecided) }}
+{% else %}
 select state.*
 from {{ state }} as state
 semi join (select * from {{ tally }} where {{ length(layout) }} < {{ layout.max_length }} or {{ step.free | literal }}) as kept
     on {{ same(layout, "state.w", "kept.w", step.decided) }}
 where {{ has_any(step.column, "state.w") }} and {{ has_any(step.undecided, "state.w") }}
+{% endif %}

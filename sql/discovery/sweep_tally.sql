@@ -1,7 +1,7 @@
 {# Half a step of the sweep: count the contexts that end in this step's column.
    A row of the state is a context (its decided bits) with the items that it may still take on.
    In: state, layout, step, counts, and what to keep: members (cell, group_id, support) keeps the
-       contexts that reach the support in some group, and within keeps those that it lists.
+       contexts that reach the support in some group, and guide (sweep_guide.sql) keeps those that it lists.
    Out: the words, cell, and the counts. #}
 {% from "discovery/counts.sql" import totals %}
 {% from "discovery/words.sql" import first, has_any, masked, same, words %}
@@ -12,8 +12,8 @@ with contexts as materialized (
     group by {{ first(layout.words | length + 1) }}
 ),
 kept as (
-    {% if within %}
-    select {{ words(layout) }} from {{ within }} where {{ has_any(step.column) }}
+    {% if guide %}
+    select {{ words(layout) }} from {{ guide }} where {{ has_any(step.column) }}
     {% else %}
     select {{ words(layout) }}
     from contexts join {{ members }} using (cell)

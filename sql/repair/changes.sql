@@ -3,7 +3,7 @@
    In: rows, table, terms, key, grants, reasons (rule_id, step, reason), new.
    Out: the change table: step, row_id, place, old, new, reason. #}
 {% from "discovery/reading.sql" import text %}
-{% from "discovery/words.sql" import encoded, words %}
+{% from "discovery/words.sql" import encoded, same, words %}
 {% set layout = terms.layout %}
 {% set decision = terms.roles.decision.field %}
 {% set unit = words(layout) ~ ", cell" %}
@@ -15,7 +15,7 @@ with spans as (
 candidates as (
     select *
     from (select *, {{ encoded(layout, terms.roles.columns) }} from {{ rows }} where adverse = 1) as one_hot
-    semi join spans using ({{ unit }})
+    semi join spans on {{ same(layout, "spans.w", "one_hot.w") }} and spans.cell = one_hot.cell
 ),
 hashed as (
     select row_id, {{ unit }}, {{ text(decision) }} as old,

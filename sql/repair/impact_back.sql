@@ -1,6 +1,6 @@
 {# One step of the sweep, run backwards. A state row's impact is the weight of all the contexts that
    it can still reach: those without this column's item, and those with it.
-   In: state, later (the next state's impacts, or none at the end), weights (the words, weight), layout, step.
+   In: state, later (the next state's impacts, or none at the end), weights (the words, weight), guide, layout, step.
    Out: the words, impact. #}
 {% from "discovery/words.sql" import has_any, same, words %}
 {% set has_item = has_any(step.column, "state.w") %}
@@ -16,6 +16,9 @@ left join (select * from {{ weights }} where {{ has_any(step.column) }}) as here
     on {{ same(layout, "state.w", "here.w", step.decided) }}
 {% if later %}
 left join {{ later }} as without_item on {{ same(layout, "state.w", "without_item.w", step.others) }}
+left join (select * from {{ guide }} where {{ has_any(step.column) }}) as kept
+    on {{ same(layout, "state.w", "kept.w", step.decided) }}
 left join (select * from {{ later }} where {{ has_any(step.column) }}) as with_item
-    on {{ same(layout, "state.w", "with_item.w") }}
+    on {% for word in layout.words %}(state.w{{ word }} & r{{ word }}) = with_item.w{{ word }}{{ " and " if not loop.last }}{% endfor %}
+
 {% endif %}
