@@ -1,10 +1,14 @@
 """The benchmarks. Each prints a Markdown table. Name some to run only those."""
 
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 from tables import DATA, FOLDER, large
 from timing import dprevent, peer, ratio
+
+from dprevent.repair.run import METHODS
 
 WOMEN = ["--adverse", "income=low", "--protected", "sex=Female", "--all-findings"]
 YOUNG = [*WOMEN, "--protected", "age=young"]
@@ -67,7 +71,22 @@ def wide():
             )
 
 
-CASES = [audit, clean, in_place, wide]
+def methods():
+    table = large(1_000_000)
+    audited, _ = dprevent("audit, 1M rows, 2%, 1.2", "audit", table, *YOUNG, *USUAL)
+    for method in METHODS:
+        more = ["--explained-by", "hours"] * (method == "rule-generalization")
+        cleaned, _ = dprevent(
+            method, "clean", table, *YOUNG, *USUAL, *OUT, "--method", method, *more
+        )
+        ratio("clean / audit", cleaned, audited)
+
+
+def downstream():
+    subprocess.run([sys.executable, Path(__file__).with_name("downstream.py")], check=True)
+
+
+CASES = [audit, clean, in_place, wide, methods, downstream]
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)

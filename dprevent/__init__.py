@@ -6,12 +6,23 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from dprevent.api.audit import audit
     from dprevent.api.clean import clean
+    from dprevent.api.compare import compare
     from dprevent.api.undo import undo
     from dprevent.errors import DpreventError
-    from dprevent.model.results import AuditResult, CleanResult, UndoResult
+    from dprevent.model.results import AuditResult, CleanResult, CompareResult, UndoResult
 
 __version__ = "0.1.0"
-__all__ = ["AuditResult", "CleanResult", "DpreventError", "UndoResult", "audit", "clean", "undo"]
+__all__ = [
+    "AuditResult",
+    "CleanResult",
+    "CompareResult",
+    "DpreventError",
+    "UndoResult",
+    "audit",
+    "clean",
+    "compare",
+    "undo",
+]
 
 
 def __getattr__(name: str) -> Any:

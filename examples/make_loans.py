@@ -4,7 +4,9 @@
 - Redlining: nearly everyone in postcode 4107 is refused, and most of the minority lives there.
   The decision never looks at origin.
 
-Usage: python examples/make_loans.py [FILE]
+census/ gets the same decisions without the protected columns, and the town's residents by postcode.
+
+Usage: python examples/make_loans.py [FOLDER]
 """
 
 import csv
@@ -50,14 +52,26 @@ def application(rng, number):
     return row
 
 
-def main(path):
-    rng = random.Random(2027)
-    rows = [application(rng, number) for number in range(1, ROWS + 1)]
+def write(path, rows, columns):
+    path.parent.mkdir(exist_ok=True)
     with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, rows[0], lineterminator="\n")
+        writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
 
 
+def main(folder):
+    rng = random.Random(2027)
+    rows = [application(rng, number) for number in range(1, ROWS + 1)]
+    write(folder / "loans.csv", rows, list(rows[0]))
+    write(folder / "census" / "loans.csv", rows, ["postcode", "purpose", "loan"])
+    census = [
+        {"postcode": postcode, "origin": origin, "residents": share * people // 100}
+        for origin, people in (("majority", 86_000), ("minority", 14_000))
+        for postcode, share in zip(POSTCODES, POSTCODE_SHARES[origin], strict=True)
+    ]
+    write(folder / "census" / "census.csv", census, list(census[0]))
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_name("loans.csv"))
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)

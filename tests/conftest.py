@@ -1,3 +1,4 @@
+import importlib
 import os
 import shutil
 import uuid
@@ -33,6 +34,14 @@ def postgres_url():
         admin.execute(f"create database {name}")
         yield f"{server.rpartition('/')[0]}/{name}"
         admin.execute(f"drop database {name} with (force)")
+
+
+@pytest.fixture(scope="session")
+def optional():
+    """Import a heavy package: required in CI, and a visible skip elsewhere."""
+    return (
+        importlib.import_module if os.environ.get("DPREVENT_REQUIRE_ALL") else pytest.importorskip
+    )
 
 
 @pytest.fixture

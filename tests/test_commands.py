@@ -15,10 +15,9 @@ ONE = ["--adverse", "y=no", "--protected", "g=a"]
 
 
 def test_the_example_is_what_its_script_makes(tmp_path):
-    subprocess.run(
-        [sys.executable, ROOT / "examples/make_loans.py", tmp_path / "l.csv"], check=True
-    )
-    assert (tmp_path / "l.csv").read_bytes() == LOANS.read_bytes()
+    subprocess.run([sys.executable, ROOT / "examples/make_loans.py", tmp_path], check=True)
+    for name in ("loans.csv", "census/loans.csv", "census/census.csv"):
+        assert (tmp_path / name).read_bytes() == (ROOT / "examples" / name).read_bytes()
 
 
 def test_audit_finds_what_the_example_has_planted(cli, tmp_path):

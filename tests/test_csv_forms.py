@@ -74,6 +74,7 @@ FORMS = {
     "crlf": text(lineterminator="\r\n"),
     "cr": text(lineterminator="\r"),
     "mixed line ends": text().replace("x\n", "x\r\n"),
+    "dos end of file": text() + "\x1a",
     "no final newline": text().rstrip("\n"),
     "blank rows": with_line("\n\n") + "\n",
     "a row of spaces": with_line("   \n"),
@@ -253,3 +254,25 @@ def test_new_values_are_quoted_as_the_file_would(bad, good, tmp_path):
     assert path.read_bytes() == spelled(edited)
     dprevent.undo(path, changes=done.written[0])
     assert path.read_bytes() == spelled(ROWS)
+
+
+def test_stray_quotes_cannot_swallow_rows(tmp_path):
+    path = tmp_path / "t.tsv"
+    original = (
+        "sex\tloan\tnote\n"
+        + 'F\trefused\t"\nM\tgranted\tok\nM\tgranted\tok\nF\tgranted\tok\nM\trefused\tok\nM\tgranted\tok\n'
+        * 100
+    )
+    path.write_text(original)
+    with pytest.raises(dprevent.DpreventError, match="look like whole rows.*--quote none"):
+        dprevent.audit(path, **TERMS)
+    done = dprevent.clean(path, **TERMS, quote="none", in_place=True, context=[])
+    assert done.before.rows == 600
+    assert dprevent.undo(path, changes=done.written[0]).restored == done.changed > 0
+    assert path.read_text() == original
+
+
+def test_a_group_spelled_almost_alike(tmp_path):
+    (tmp_path / "t.csv").write_text(text().replace(",F,", ",F.,", 20), encoding="utf-8")
+    with pytest.raises(dprevent.DpreventError, match="'F.' is spelled almost like the group sex=F"):
+        dprevent.audit(tmp_path / "t.csv", **TERMS)

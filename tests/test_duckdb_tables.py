@@ -67,3 +67,13 @@ def test_the_commit_stays_with_the_owner_of_a_transaction(database, tmp_path):
 def test_an_unknown_table_lists_the_others(database):
     with pytest.raises(dprevent.DpreventError, match=r"The tables are 'mart\.Loans'"):
         dprevent.audit("loans; drop table x", database=database, **LOAN_TERMS)
+
+
+def test_undo_refuses_another_table(database):
+    done = dprevent.clean(
+        "mart.loans", database=database, key="application_id", in_place=True, **LOAN_TERMS
+    )
+    with duckdb.connect(database) as con:
+        con.execute("create table other as select * replace ('granted' as loan) from mart.loans")
+    with pytest.raises(dprevent.DpreventError, match="describes mart.Loans, not main.other"):
+        dprevent.undo("other", database=database, changes=done.written[0])

@@ -100,8 +100,8 @@ def test_what_each_column_is_taken_for(tmp_path):
     assert readings(path, ignore="status")["status"].role == "ignored"
 
 
-def test_an_outcome_column_that_a_repair_disguises(tmp_path):
-    """Once some refusals are granted, their reason no longer follows the decision."""
+def test_a_reason_for_refusal_is_still_an_outcome_after_the_repair(tmp_path):
+    """Taken for a context, it would call for granting every refusal that has one."""
     rng = random.Random(3)
     rows = [
         {"g": g, "h": h, "y": y, "reason": rng.choice("pq") if y == "no" else ""}
@@ -112,7 +112,8 @@ def test_an_outcome_column_that_a_repair_disguises(tmp_path):
     source, output = write_csv(tmp_path / "t.csv", rows), tmp_path / "o.csv"
     done = dprevent.clean(source, **terms, output=output, max_changes="100%")
     fresh = dprevent.audit(output, **terms)
-    assert (done.before.columns[3].role, fresh.columns[3].role) == ("outcome", "context")
+    assert (done.before.columns[3].role, fresh.columns[3].role) == ("outcome", "outcome")
+    assert done.changed <= 1.1 * done.lower_bound
     assert (done.exit_code, fresh.exit_code) == (0, 0)
 
 

@@ -177,3 +177,16 @@ def test_conversion_both_ways(tmp_path):
     assert pq.read_schema(tmp_path / "typed.parquet").field("income").type == pa.int64()
     dprevent.clean(tmp_path / "typed.parquet", **LOAN_TERMS, output=tmp_path / "back.csv")
     assert read_csv(tmp_path / "back.csv") == read_csv(tmp_path / "direct.csv")
+
+
+def test_a_folder_is_read_whole_whatever_its_files_are_called(folder, tmp_path):
+    first, second = sorted(folder.rglob("*.parquet"))[:2]
+    first.rename(first.with_name("000001_0"))
+    linked = second.parent.rename(tmp_path / "elsewhere")
+    second.parent.symlink_to(linked)
+    (folder / "README.txt").write_text("about")
+    found = dprevent.audit(folder, **LOAN_TERMS)
+    assert (found.rows, found.notes) == (6000, ("Skipped, as not Parquet: 'README.txt'.",))
+    (folder / "_delta_log").mkdir()
+    with pytest.raises(dprevent.DpreventError, match="Delta"):
+        dprevent.audit(folder, **LOAN_TERMS)

@@ -10,7 +10,7 @@ from dprevent.discovery.summary import summarize
 from dprevent.discovery.terms import resolve_terms
 from dprevent.engines.base import Relation
 from dprevent.engines.postgres import PostgresEngine
-from dprevent.model.settings import Settings
+from dprevent.model.settings import RepairSettings, Settings
 from dprevent.repair.method import Job
 from dprevent.repair.minimal import minimal
 from dprevent.tables.source import Table, name_fields
@@ -28,8 +28,10 @@ def test_the_sweep_and_the_repair(postgres_url):
                 copy.write_row([number, *row.values()])
         engine, settings = PostgresEngine(con), Settings.parse(LOAN_TERMS)
         table = Table(str(LOANS), fields, Relation("t"), len(rows))
-        terms = resolve_terms(engine, table, settings, resolve_decision(engine, table, settings))
+        decision = resolve_decision(engine, table, settings)
+        terms = resolve_terms(engine, table, settings, decision)
         audit = run_audit(engine, table, terms)
         expected = dprevent.clean(LOANS, **LOAN_TERMS, dry_run=True)
         assert summarize(audit) == expected.before
-        assert minimal(Job(audit, None, "granted")).changes.rows == expected.changed
+        job = Job(audit, RepairSettings.parse({}, []), decision)
+        assert minimal(job).changes.rows == expected.changed

@@ -50,6 +50,8 @@ def test_a_second_run_keeps_the_first_log_and_both_undo_in_order(loans):
     first = dprevent.clean(loans, **LOAN_TERMS, in_place=True).written[0]
     with pytest.raises(DpreventError, match="needed to undo"):
         dprevent.clean(loans, **LOAN_TERMS, in_place=True, changes=first, force=True)
+    with pytest.raises(DpreventError, match="needed to undo"):
+        dprevent.clean(loans, **LOAN_TERMS, output=first, force=True)
     second = dprevent.clean(loans, **LOAN_TERMS, alpha=1.1, in_place=True).written[0]
     with pytest.raises(DpreventError, match="undo the later run first"):
         dprevent.undo(loans, changes=first)

@@ -4,15 +4,15 @@ from typing import Any, Unpack
 
 from dprevent.api.options import gather
 from dprevent.api.session import session
-from dprevent.api.side_files import input_files, is_earlier_result, stage_side_files
+from dprevent.api.side_files import check_side_files, stage_side_files
 from dprevent.discovery.audit import run_audit
 from dprevent.discovery.decision import resolve_decision
 from dprevent.discovery.summary import summarize
 from dprevent.discovery.terms import resolve_terms
 from dprevent.model.options import AuditOptions
 from dprevent.model.results import AuditResult
-from dprevent.model.settings import Settings, flag
-from dprevent.tables.outputs import check_targets, staging
+from dprevent.model.settings import Settings
+from dprevent.tables.outputs import staging
 
 
 def audit(source: Any, **options: Unpack[AuditOptions]) -> AuditResult:
@@ -26,17 +26,11 @@ def audit(source: Any, **options: Unpack[AuditOptions]) -> AuditResult:
     given = gather(options, AuditOptions)
     settings = Settings.parse(given)
     with session(given) as run, staging() as outputs:
-        opened = run.open(source, settings.adverse[:1] + settings.protected, settings.key)
-        check_targets(
-            (
-                (flag(name), given[name], given.get("force") or is_earlier_result(run, given[name]))
-                for name in ("findings", "save_config")
-                if name in given
-            ),
-            input_files(opened, given),
-        )
+        opened = run.open(source, settings.wanted, settings.key)
+        check_side_files(run, opened)
         engine, table = run.engine, opened.table
-        terms = resolve_terms(engine, table, settings, resolve_decision(engine, table, settings))
+        decision = resolve_decision(engine, table, settings)
+        terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
         found = run_audit(engine, table, terms)
         result = summarize(found)
         stage_side_files(run, outputs, found, result)

@@ -16,7 +16,7 @@ from dprevent.discovery.terms import resolve_terms
 from dprevent.errors import OptionError
 from dprevent.model.options import CleanOptions
 from dprevent.model.results import AuditResult, CleanResult
-from dprevent.model.settings import RepairSettings, Settings, texts
+from dprevent.model.settings import RepairSettings, Settings, flag, texts
 from dprevent.model.text import counted
 from dprevent.repair.method import Job
 from dprevent.repair.run import METHODS, run_repair
@@ -33,42 +33,56 @@ def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
     """
     given = gather(options, CleanOptions)
     settings, how = Settings.parse(given), RepairSettings.parse(given, METHODS)
-    _check(given, settings)
+    _check(given, settings, how)
     in_place = given.get("in_place", False)
     with session(given, write=in_place) as run, staging() as outputs:
         engine = run.engine
         with engine.transaction() if run.in_database else contextlib.nullcontext():
-            opened = run.open(source, settings.adverse[:1] + settings.protected, settings.key)
-            delivery = Delivery(run, opened, outputs)
+            opened = run.open(source, settings.wanted, settings.key)
+            delivery = Delivery(run, opened, outputs, reshapes=METHODS[how.method].reshapes)
             table = opened.table
             decision = resolve_decision(engine, table, settings, texts(how.change_to))
-            terms = resolve_terms(engine, table, settings, decision)
-            favourable = favourable_value(decision, how.change_to)
+            terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
+            if METHODS[how.method].grants:
+                favourable_value(decision, how.change_to)  # fail now, and not on the day it matters
             found = run_audit(engine, table, terms)
             before = summarize(found)
-            outcome = run_repair(Job(found, how, favourable), decision)
+            outcome = run_repair(Job(found, how, decision))
             after = summarize(outcome.after)
             refused = _refusal(outcome.changed, how, before, after, in_place=in_place)
             written: tuple[str, ...] = ()
             if not refused:
                 stage_side_files(run, outputs, found, before)
-                written = delivery.deliver(outcome.edits)
+                written = delivery.deliver(outcome.result)
     return CleanResult(
         method=how.method,
         changed=outcome.changed,
-        lower_bound=outcome.repair.lower_bound,
+        lower_bound=outcome.lower_bound,
+        quality=outcome.quality,
+        unfinished=outcome.unfinished,
         before=before,
         after=after,
         table_written=not refused and not given.get("dry_run"),
         written=written,
         refused=refused,
-        notes=before.notes,
+        notes=(*before.notes, *outcome.notes),
     )
 
 
-def _check(given: Mapping[str, Any], settings: Settings) -> None:
+def _check(given: Mapping[str, Any], settings: Settings, how: RepairSettings) -> None:
     if sum(bool(given.get(name)) for name in ("output", "in_place", "dry_run")) != 1:
         raise OptionError("Give exactly one of -o FILE, --in-place and --dry-run.")
+    method = METHODS[how.method]
+    refused = {"rank_by", "passes"}.difference(method.options)
+    refused |= {"in_place", "changes", "sql"} if method.reshapes else set()
+    refused |= {"background", "background_rules"} if method.needs_groups else set()
+    for option in sorted(refused):
+        if given.get(option):
+            cause = ", since it must see the protected columns" * option.startswith("background")
+            cause += ", since it reshapes the table: use -o" * (
+                option in ("in_place", "changes", "sql")
+            )
+            raise OptionError(f"--method {how.method} does not take {flag(option)}{cause}.")
     if settings.weight or settings.survey_weight:
         raise OptionError(
             "clean changes single decisions, so it takes neither --weight nor --survey-weight. "

@@ -16,16 +16,17 @@ from dprevent.tables.export import convert
 from dprevent.tables.files import FileSource, Written, is_parquet_name
 from dprevent.tables.outputs import Outputs, check_targets
 from dprevent.tables.script import write_script
-from dprevent.tables.source import PART_BITS, Edits, Source
+from dprevent.tables.source import PART_BITS, Edits, Source, Table
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".gz")
-_UNWRITABLE = (".xlsx", ".xls", ".json", ".jsonl", ".duckdb", ".db", ".zip", ".feather", ".arrow")
 
 
 class Delivery:
     """Checks every destination when it is made, before any work is spent on the repair."""
 
-    def __init__(self, session: Session, source: Source, outputs: Outputs) -> None:
+    def __init__(
+        self, session: Session, source: Source, outputs: Outputs, *, reshapes: bool
+    ) -> None:
         self._engine, self._options = session.engine, session.options
         self._source, self._outputs = source, outputs
         options = self._options
@@ -35,7 +36,7 @@ class Delivery:
         self._log: Path | None = options.get("changes")
         if self._in_place and not self._log:
             self._log = change_log.default_path(self._home())
-        self._copies = self._plan_copies()
+        self._copies = None if reshapes else self._plan_copies()
         self._check()
 
     def _home(self) -> Path:
@@ -58,6 +59,8 @@ class Delivery:
         one_file = is_parquet_name(output) or output.suffix.lower() in _TEXT_SUFFIXES
         if source.parts != [""]:
             return None if one_file else {n: output / part for n, part in enumerate(source.parts)}
+        if output.suffix.lower() == ".tsv" and source.table.delimiter != "\t":
+            return None
         return {0: output} if not one_file or source.is_parquet == is_parquet_name(output) else None
 
     def _check(self) -> None:
@@ -68,13 +71,8 @@ class Delivery:
             raise OptionError("--sql needs --key, since the rows are in several files.")
         named = {n: options[n] for n in ("findings", "save_config", "sql") if n in options}
         if self._log:
-            self._check_log(self._log)
             named["changes"] = self._log
         if output := self._output:
-            if output.suffix.lower() in _UNWRITABLE:
-                raise OptionError(
-                    f"--output: tables are written as CSV or Parquet, not {output.suffix}."
-                )
             if isinstance(source, FileSource) and source.root.is_dir():
                 inside = output.resolve().is_relative_to(source.root.resolve())
                 if inside and self._copies:
@@ -85,26 +83,49 @@ class Delivery:
                 copies = set(self._copies.values())
                 if not force or any(p not in copies for p in output.rglob("*") if p.is_file()):
                     raise WriteError(f"--output: the folder {output} is not empty.")
+        for name, path in named.items():
+            self._check_not_a_log(flag(name), path)
         check_targets(
             ((flag(name), path, force) for name, path in named.items()),
             input_files(source, options),
         )
 
-    def _check_log(self, log: Path) -> None:
+    def _check_not_a_log(self, option: str, log: Path) -> None:
         """The log of a change in place is the only way back, so nothing overwrites it."""
+        if not log.is_file():
+            return
+        with log.open("rb") as file:
+            if not file.read(15).startswith((b"step", b"PAR1", b"\x1f\x8b")):
+                return
         try:
             precious = change_log.read_log(self._engine, log).about.get("in_place", False)
         except DpreventError:
             precious = False
         if precious:
             raise WriteError(
-                f"--changes: {log} is needed to undo an earlier run. Choose another name."
+                f"{option}: {log} is needed to undo an earlier run. Choose another name."
             )
 
-    def deliver(self, edits: Edits) -> tuple[str, ...]:
+    def deliver(self, edits: Edits | Table) -> tuple[str, ...]:
         """The log is safe on disk before the table that it describes is replaced."""
         source, outputs = self._source, self._outputs
         mode = source.mode if isinstance(source, FileSource) else 0o666
+        if isinstance(edits, Edits):
+            self._stage(edits, mode)
+        elif self._output:
+            convert(
+                self._engine, edits, outputs.stage(self._output, mode=mode | 0o200), self._output
+            )
+        outputs.flush()
+        if isinstance(source, FileSource):
+            source.check_unchanged()
+        published = [str(path) for path in outputs.publish()]
+        if self._in_place and isinstance(source, DatabaseSource):
+            published.append(source.table.label)
+        return tuple(published)
+
+    def _stage(self, edits: Edits, mode: int) -> None:
+        source, outputs = self._source, self._outputs
         log = outputs.stage(self._log, mode=mode & 0o600) if self._log else None
         if script := self._options.get("sql"):
             name = source.name if isinstance(source, DatabaseSource) else self._script_name()
@@ -114,13 +135,6 @@ class Delivery:
         written = self._write_table(edits, mode)
         if log:
             self._write_log(edits, log, before, written)
-        outputs.flush()
-        if isinstance(source, FileSource):
-            source.check_unchanged()
-        published = [str(path) for path in outputs.publish()]
-        if self._in_place and isinstance(source, DatabaseSource):
-            published.append(source.table.label)
-        return tuple(published)
 
     def _script_name(self) -> str:
         return identifier(self._home().name.partition(".")[0])
@@ -152,6 +166,7 @@ class Delivery:
         about: dict[str, Any] = {
             "cells": edits.changes.rows,
             "in_place": self._in_place,
+            "table": source.local_name if isinstance(source, DatabaseSource) else None,
             "key": self._key.name if self._key else None,
             "parts": {
                 parts[part]: {"before": before[part], "after": after}

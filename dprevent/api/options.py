@@ -7,8 +7,10 @@ from typing import Any
 
 from dprevent.errors import OptionError
 from dprevent.model import options as declared
+from dprevent.tables.opening import TEXT_OPTIONS
 
 CONFIG_HEADING = "# Terms resolved by dprevent. Use them again with --config.\n"
+_BESIDE_CONFIG = {"background", "background_rules", "database"}  # paths relative to the file
 
 
 def gather(given: Mapping[str, Any], allowed: type) -> dict[str, Any]:
@@ -19,6 +21,8 @@ def gather(given: Mapping[str, Any], allowed: type) -> dict[str, Any]:
         path = Path(options["config"])
         stored = _read_config(path)
         _check_names(stored, declared.CleanOptions.__annotations__, f"{path} has the unknown key")
+        for name in _BESIDE_CONFIG & stored.keys():
+            stored[name] = path.parent / Path(str(stored[name])).expanduser()
         options = {name: value for name, value in stored.items() if name in known} | options
     for name, value in options.items():
         kind = getattr(known[name], "__origin__", None)
@@ -56,6 +60,9 @@ def _read_config(path: Path) -> dict[str, Any]:
 def save_config(options: Mapping[str, Any], resolved: Mapping[str, Any], path: Path) -> None:
     import tomli_w
 
-    reading = {name: options.get(name) for name in ("names", "delimiter", "encoding", "skip")}
+    reading = {name: options.get(name) for name in TEXT_OPTIONS}
     saved = {name: value for name, value in {**reading, **resolved}.items() if value is not None}
+    saved |= {
+        name: os.path.relpath(saved[name], path.parent) for name in _BESIDE_CONFIG & saved.keys()
+    }
     path.write_text(CONFIG_HEADING + tomli_w.dumps(saved), encoding="utf-8")

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dprevent.discovery.given_rules import COLUMNS as RULE_COLUMNS
 from dprevent.engines.duck import DuckEngine, connect
 from dprevent.errors import DpreventError, EngineError, OptionError, TableError
-from dprevent.model.settings import flag, whole
+from dprevent.model.settings import Settings, flag, whole
 from dprevent.tables.opening import open_file, refuse_text_options
-from dprevent.tables.source import Source
+from dprevent.tables.source import Source, Table
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,25 @@ class Session:
             refuse_text_options(self.options)
             opened = DatabaseSource(self.engine, str(source), key)
         else:
-            opened = open_file(self.engine, source, self.options, wanted, self.scratch)
+            opened = open_file(self.engine, source, self.options, wanted, self._folder())
         if key:
             opened.check_key(opened.table.field(key, "--key"))
         return opened
+
+    def outside(self, settings: Settings) -> Table | None:
+        """The table of --background or --background-rules."""
+        if settings.background:
+            return open_file(
+                self.engine, settings.background, {}, settings.protected, self._folder()
+            ).table
+        if settings.background_rules:
+            return open_file(
+                self.engine, settings.background_rules, {}, RULE_COLUMNS, self._folder()
+            ).table
+        return None
+
+    def _folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch))
 
 
 @contextlib.contextmanager

@@ -9,18 +9,39 @@ from dprevent.api.session import Session
 from dprevent.discovery.audit import Audit
 from dprevent.errors import EngineError
 from dprevent.model.results import AuditResult
+from dprevent.model.settings import flag
 from dprevent.tables.export import export
 from dprevent.tables.files import FileSource, is_parquet_name, unglobbed
-from dprevent.tables.outputs import Outputs
+from dprevent.tables.outputs import Outputs, check_targets
 from dprevent.tables.source import Source
 
 
 def input_files(source: Source, options: Mapping[str, Any]) -> list[Path]:
     files = source.paths if isinstance(source, FileSource) else []
-    return files + [options[name] for name in ("database", "config") if name in options]
+    return files + [
+        options[name]
+        for name in ("database", "config", "background", "background_rules")
+        if name in options
+    ]
 
 
-def is_earlier_result(session: Session, path: Path) -> bool:
+def check_side_files(session: Session, *sources: Source) -> None:
+    options = session.options
+    check_targets(
+        (
+            (
+                flag(name),
+                options[name],
+                options.get("force") or _is_earlier_result(session, options[name]),
+            )
+            for name in ("findings", "save_config")
+            if name in options
+        ),
+        [path for source in sources for path in input_files(source, options)],
+    )
+
+
+def _is_earlier_result(session: Session, path: Path) -> bool:
     """Whether an existing file is one that an audit wrote, and so may be written again."""
     if not path.is_file():
         return False

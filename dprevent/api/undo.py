@@ -33,6 +33,9 @@ def undo(target: Any, **options: Unpack[UndoOptions]) -> UndoResult:
     with session(given, write=True) as run:
         log = read_log(run.engine, given["changes"])
         if not log.rows.rows:
+            run.open(target, (), None) if run.in_database else locate(
+                run.engine, target, run.scratch
+            )
             return UndoResult(str(target), 0)
         if not log.about["parts"]:
             raise TableError(
@@ -48,6 +51,10 @@ def _restore_table(run: Session, target: Any, log: Log) -> int:
     with run.engine.transaction():
         source = cast(DatabaseSource, run.open(target, (), log.about["key"] if keyed else None))
         source.check_changeable(in_place=True)
+        if source.local_name != log.about["table"]:
+            raise TableError(
+                f"This log describes {log.about['table'] or 'a file'}, not {source.local_name}."
+            )
         places = {
             name: source.table.field(name, "--changes").position for name in log.about["columns"]
         }

@@ -35,6 +35,12 @@ _CLEAN = """Change as few cells as possible so that no finding is left.
 Example:
   dprevent clean loans.csv --adverse loan=refused --protected sex=F -o out.csv
 """
+_COMPARE = """Measure what a repair removed, preserved, lost and created.
+
+\b
+Example:
+  dprevent compare old.csv new.csv --adverse loan=refused --protected sex=F
+"""
 _UNDO = """Restore what clean changed.
 
 \b
@@ -66,7 +72,7 @@ def _parameter(name: str, annotation: Any, default: Any = None) -> inspect.Param
 
 def _option(name: str, declaration: Any) -> inspect.Parameter:
     kind, about = get_args(declaration)
-    flags = filter(None, (about.short, "--" + name.replace("_", "-")))
+    flags = filter(None, (about.short, f"--{name.replace('_', '-')}" if len(name) > 1 else ""))
     option = typer.Option(
         *flags, help=about.text, metavar=about.metavar or None, show_default=False
     )
@@ -120,6 +126,12 @@ def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: boo
 
 _command("audit", _AUDIT, {"source": _SOURCE}, declared.AuditOptions)
 _command("clean", _CLEAN, {"source": _SOURCE}, declared.CleanOptions)
+_command(
+    "compare",
+    _COMPARE,
+    {"before": _SOURCE, "after": "The same table, repaired."},
+    declared.AuditOptions,
+)
 _command("undo", _UNDO, {"target": "The table that was cleaned."}, declared.UndoOptions)
 
 

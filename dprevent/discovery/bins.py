@@ -9,6 +9,7 @@ from dprevent.errors import OptionError
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Column, Match
+from dprevent.model.text import fold
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ def asked_bins(settings: Settings, names: Sequence[str]) -> dict[str, str]:
         if condition.operator != "=" or not condition.value:
             raise OptionError(f"--bins: write '{text}' as COLUMN=A,B,C, as in age=25,40,60.")
         asked[condition.column] = condition.value
-    return asked
+    codes = set(map(fold, settings.categorical))
+    return {name: cuts for name, cuts in asked.items() if fold(name) not in codes}
 
 
 def find_bins(survey: Survey, asked: Mapping[str, str]) -> dict[str, Bins]:

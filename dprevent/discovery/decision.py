@@ -1,8 +1,6 @@
 """Work out which rows count, how much, and which of them are adverse."""
 
 import math
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,15 +11,17 @@ from dprevent.errors import OptionError, TableError
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Match, Roles
-from dprevent.model.text import counted, listed, show_number
+from dprevent.model.text import counted, listed, show_number, skeleton
 from dprevent.tables.source import Table
 
 _MOST_WEIGHT = 1e15
+_MOST_BACKGROUND = 1e9  # in scaled units, so that products of four counts fit in 38 digits
 
 
 @dataclass(frozen=True)
 class Decision:
     roles: Roles
+    adverse: tuple[Value, ...]
     favourable: tuple[Value, ...]  # the commonest, where there are many
     left_out: tuple[Value, ...]  # values that are no number, where a number is compared
 
@@ -71,23 +71,18 @@ def resolve_decision(
     favourable = [value for value in others if value not in left_out]
     _refuse_lookalikes(name, bad, favourable)
     if weights:
-        roles = _weighted(engine, table, roles, weights[0].name, weight_option)
-    return Decision(roles, tuple(favourable), tuple(left_out))
+        roles = weighted(engine, table, roles, weights[0].name, weight_option)
+    return Decision(roles, tuple(bad), tuple(favourable), tuple(left_out))
 
 
 def meets(matches: Sequence[Match], value: Value) -> bool:
     return any(match.holds(value.text, value.number) for match in matches)
 
 
-def _skeleton(value: Value) -> str:
-    plain = unicodedata.normalize("NFKD", value.shown.casefold())
-    return re.sub(r"[\s_'\"\u0300-\u036f\u200b\ufeff]|(?<=\w)-(?=\w)|[.,;:!*]+$", "", plain)
-
-
 def _refuse_lookalikes(name: str, adverse: list[Value], favourable: list[Value]) -> None:
-    skeletons = {_skeleton(value): value for value in adverse}
+    skeletons = {skeleton(value.shown): value for value in adverse}
     for value in favourable:
-        if twin := skeletons.get(_skeleton(value)):
+        if twin := skeletons.get(skeleton(value.shown)):
             raise TableError(
                 f"In column '{name}', '{twin.shown}' would count as adverse and '{value.shown}' as "
                 "favourable, though they are spelled almost alike. Name every adverse spelling, as "
@@ -96,7 +91,7 @@ def _refuse_lookalikes(name: str, adverse: list[Value], favourable: list[Value])
             )
 
 
-def _weighted(engine: Engine, table: Table, roles: Roles, name: str, option: str) -> Roles:
+def weighted(engine: Engine, table: Table, roles: Roles, name: str, option: str) -> Roles:
     column = roles.columns[name]
     if not column.format:
         raise TableError(f"{option}: column '{name}' holds no numbers.")
@@ -110,8 +105,9 @@ def _weighted(engine: Engine, table: Table, roles: Roles, name: str, option: str
         )
     if not 0 < (found.total or 0) <= _MOST_WEIGHT:
         raise TableError(f"{option}: the weights in '{name}' must add up to between 0 and 10^15.")
-    if option == "--survey-weight":
-        decimals = min(9, int(math.log10(_MOST_WEIGHT / found.total)))
+    if option == "--survey-weight" or (option != "--weight" and found.fraction is not None):
+        most = _MOST_WEIGHT if option == "--survey-weight" else _MOST_BACKGROUND
+        decimals = min(9, max(0, int(math.log10(most / found.total))))
         return replace(roles, weight=name, survey_scale=10**decimals)
     if found.fraction is not None:
         raise TableError(

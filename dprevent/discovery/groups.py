@@ -3,19 +3,20 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dprevent.discovery.bins import asked_bins, find_bins
+from dprevent.discovery.decision import meets
 from dprevent.discovery.matching import resolve
-from dprevent.discovery.survey import Survey
+from dprevent.discovery.survey import Survey, Value
 from dprevent.engines.base import Engine, Relation, Row
 from dprevent.errors import LimitError, OptionError, TableError
 from dprevent.model import limits
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Group, Match, Reading, Roles
-from dprevent.model.text import fold, marks_missing
+from dprevent.model.text import fold, marks_missing, skeleton
 from dprevent.tables.source import Table
 
 LEAST_ROWS = 20
@@ -31,20 +32,24 @@ class Protected:
 
 def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: Roles) -> Protected:
     conditions = [parse_condition(text, table.names, "--protected") for text in settings.protected]
-    decision = roles.decision.field.name
-    if any(condition.column == decision for condition in conditions):
-        raise OptionError(f"--protected: '{decision}' is the decision, so it cannot be a group.")
+    controls = [parse_condition(text, table.names, "--reference") for text in settings.reference]
+    decision = roles.decision.field.name if roles.adverse else None
+    if any(condition.column == decision for condition in conditions + controls):
+        raise OptionError(f"'{decision}' is the decision, so it cannot also make a group.")
     bare = {condition.column for condition in conditions if not condition.operator}
     asked = {n: cuts for n, cuts in asked_bins(settings, table.names).items() if n in bare}
-    compared = {c.column for c in conditions if c.compares} | set(asked)
+    compared = {c.column for c in conditions + controls if c.compares} | set(asked)
     compared |= {name for name, column in roles.columns.items() if column.format}
     with engine.scope():
-        fields = [table.field(condition.column, "") for condition in conditions]
+        fields = [table.field(condition.column, "") for condition in conditions + controls]
         survey = Survey(engine, table, settings, fields, roles=roles, compared=compared)
-        values = survey.common_values([condition.value for condition in conditions])
+        values = survey.common_values([condition.value for condition in conditions + controls])
         survey.codes |= set(survey.columns) - bare
         bins = find_bins(survey, asked)
 
+    reference = tuple(
+        resolve(c, survey.columns[c.column], values[c.column], "--reference") for c in controls
+    )
     named, matches = set(), []
     for condition in conditions:
         name = condition.column
@@ -61,11 +66,17 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
         ]
         if not own:
             raise TableError(f"--protected: column '{name}' has no values.")
-        matches += own
+        matches += [match for match in own if not _within(match, reference)]
     for name in survey.columns:
         repeats = [value for value in values[name] if value.text == fold(name)]
-        if repeats and fold(decision) in roles.decision.spellings and name not in roles.columns:
+        if (
+            decision
+            and repeats
+            and fold(decision) in roles.decision.spellings
+            and name not in roles.columns
+        ):
             _refuse_second_header(engine, table, roles, survey, repeats[0].match(name))
+    _refuse_lookalikes(named, matches, values)
     unique = sorted(set(matches), key=lambda match: (match.column.lower(), match.label))
     if len(unique) > limits.PROTECTED_CONDITIONS:
         widest = Counter(match.column for match in unique).most_common(1)[0][0]
@@ -75,12 +86,46 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
             "or cut it with --bins."
         )
     return Protected(
-        replace(roles.reading(survey.columns), protected=tuple(unique)),
+        replace(roles.reading(survey.columns), protected=tuple(unique), reference=reference),
         frozenset(named),
         tuple(
-            Reading(name, "protected", cuts=bins[name].spelled if name in bins else ())
+            Reading(
+                name,
+                "protected",
+                cuts=bins[name].spelled if name in bins else (),
+                missing=survey.shapes[name].missing_n,
+            )
             for name in survey.columns
         ),
+    )
+
+
+def _refuse_lookalikes(
+    named: set[Match], matches: Sequence[Match], values: Mapping[str, list[Value]]
+) -> None:
+    for match in sorted(named, key=lambda match: match.label):
+        own = [other for other in matches if other.column == match.column]
+        for value in values[match.column] if match.text and not match.negated else ():
+            if skeleton(value.shown) == skeleton(match.text or "") and not meets(own, value):
+                raise TableError(
+                    f"In column '{match.column}', '{value.shown}' is spelled almost like the group "
+                    f"{match.label}, but would not count in it. Correct the table, or name it too with "
+                    "--protected or --exclude."
+                )
+
+
+def _within(match: Match, reference: Sequence[Match]) -> bool:
+    """Whether a value or bin of a bare column is the reference group, or part of it."""
+    ends = [math.nextafter(x, -math.inf) if o == "<" else x for o, x in match.bounds if o != "!="]
+    operators = {operator for operator, _ in match.bounds}
+    if ends and "=" not in operators:
+        ends += [end for side, end in ((">=", -math.inf), ("<", math.inf)) if side not in operators]
+    return any(
+        all(control.holds(match.text, end) for end in ends)
+        if ends
+        else control.holds(match.text, None)
+        for control in reference
+        if control.column == match.column
     )
 
 
@@ -94,7 +139,7 @@ def _refuse_second_header(
     if len(cells) > 1 and {cell.cell for cell in cells} == {0, 3}:
         raise TableError(
             f"The header of {table.label} is repeated among its rows. "
-            f"Remove it there, or add --exclude '{name}={name}'."
+            f"Remove it there, add --exclude '{name}={name}', or leave out --names."
         )
 
 
@@ -123,18 +168,26 @@ def make_groups(
                 sizes[sum(choice)] += cell.n
             if len(sizes) > limits.GROUPS:
                 raise _too_many_groups()
-    total = sum(cell.n for cell in cells)
+    total = round(sum(cell.n for cell in cells))
+    if not sizes:
+        raise OptionError("--protected names no group besides the reference.")
     groups: list[Group] = []
     for mask in sorted(sizes, key=lambda mask: (mask.bit_count(), mask)):
         own = [match for i, match in enumerate(matches) if mask >> i & 1]
+        rows = round(sizes[mask])
+        least = support(settings, rows, total)
         groups.append(
             Group(
                 id=len(groups),
                 label=" & ".join(match.label for match in own),
                 mask=mask,
                 named=len(own) == 1 and own[0] in protected.named,
-                rows=sizes[mask],
-                support=support(settings, sizes[mask], total),
+                columns=tuple(match.column for match in own),
+                rows=rows,
+                support=least,
+                floor=max(1, math.ceil(settings.p * min(least, rows)))
+                if settings.explained_by
+                else least,
             )
         )
     return tuple(groups)
@@ -146,12 +199,13 @@ def support(settings: Settings, group_rows: int, all_rows: int) -> int:
     return max(LEAST_ROWS, -(-group_rows // 50))
 
 
-def load_members(engine: Engine, cells: Iterable[int], groups: Sequence[Group]) -> Relation:
-    """Which cells make up which group."""
-    return engine.load(
-        {"cell": "bigint", "group_id": "integer", "support": "bigint"},
-        [(cell, g.id, g.support) for cell in cells for g in groups if cell & g.mask == g.mask],
+def load_members(engine: Engine, cells: Relation, groups: Sequence[Group]) -> Relation:
+    """Which of the cells in a relation make up which group."""
+    listed = engine.load(
+        {"group_id": "integer", "mask": "bigint", "support": "bigint", "least_rows": "bigint"},
+        [(group.id, group.mask, group.support, group.floor) for group in groups],
     )
+    return engine.table("discovery/members", cells=cells, groups=listed)
 
 
 def _too_many_groups() -> LimitError:

@@ -1,18 +1,23 @@
 """Turn the context columns into items, and give each item its bit."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dprevent.discovery.bins import Bins, find_bins
 from dprevent.discovery.formats import is_serial
+from dprevent.discovery.groups import load_members
 from dprevent.discovery.survey import Survey
-from dprevent.engines.base import Relation, Row
+from dprevent.engines.base import Row
 from dprevent.errors import LimitError
 from dprevent.model import limits
-from dprevent.model.terms import DATE_FORMATS, ItemColumn, Match, Reading
+from dprevent.model.terms import DATE_FORMATS, Group, ItemColumn, Match, Reading
 
 _MOST_SUBSETS = 32_768
+_REASON = re.compile(
+    "(den(y|ial)|declin|reject|refus|adverse).*reason|reason.*(den|declin|reject|refus)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -30,18 +35,17 @@ class Items:
 
 def find_items(
     survey: Survey,
-    members: Relation,
+    groups: Sequence[Group],
     asked: Mapping[str, str],
     *,
-    least_support: int,
     keep_outcomes: bool,
 ) -> tuple[list[Items], list[Reading]]:
     """The items that reach the support in some group, and how each surveyed column was read."""
-    dropped = {}
+    dropped, least_support = {}, min(group.floor for group in groups)
     for name, shape in survey.shapes.items():
         if role := _unusable(survey, name, least_support, binned=name in asked):
             dropped[name] = role
-        elif not keep_outcomes and _filled_in_afterwards(shape):
+        elif not keep_outcomes and filled_in_afterwards(name, shape):
             dropped[name] = "outcome"
     survey.forget(dropped)
     readings = [
@@ -54,7 +58,7 @@ def find_items(
     found = survey.engine.fetch(
         "discovery/frequent_values",
         read_values=survey.read_values,
-        members=members,
+        members=load_members(survey.engine, survey.values, groups),
         binned=[binned.column.field.position for binned in bins.values()],
         most=10 * limits.ITEMS,
     )
@@ -88,16 +92,23 @@ def _unusable(survey: Survey, name: str, least_support: int, *, binned: bool) ->
     return "identifier" if not binned and (scattered or is_serial(column.field, shape)) else ""
 
 
-def _filled_in_afterwards(shape: Row) -> bool:
-    """Whether the column is filled in for one decision only, far beyond chance."""
-    filled = shape.n - shape.missing_n
-    adverse = shape.c, shape.missing_c
-    favourable = shape.n - shape.c, shape.missing_n - shape.missing_c
-    for total, where_missing in (adverse, favourable):
-        expected, found = filled * total / shape.n, total - where_missing
-        if expected >= 10 and found <= expected / 20:
-            return True
-    return False
+def filled_in_afterwards(name: str, shape: Row) -> bool:
+    """Whether the column's being missing follows the decision, far beyond chance.
+
+    A cleaned table should be read the same way. Granting cannot upset the first two tests, and a
+    column that is named like a reason is recognized from the third even after many grants.
+    """
+    rate, filled = shape.c / shape.n, shape.n - shape.missing_n
+    filled_adverse = shape.c - shape.missing_c
+    hardly_any = [
+        (filled_adverse, filled * rate),
+        (shape.missing_c, shape.missing_n * rate),
+        (filled - filled_adverse, filled * (1 - rate)),
+    ]
+    if any(expected >= 10 and found <= expected / 20 for found, expected in hardly_any):
+        return True
+    leans = filled_adverse * shape.missing_n > 2 * shape.missing_c * filled
+    return bool(leans and _REASON.search(name))
 
 
 def _context_reading(survey: Survey, name: str, bins: Bins | None) -> Reading:

@@ -1,13 +1,16 @@
 """Fetch what people read of an audit: counts by group, the leading findings, and doubts."""
 
+import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from dprevent.discovery.audit import Audit
 from dprevent.discovery.groups import LEAST_ROWS
+from dprevent.discovery.proxies import find_proxies
 from dprevent.engines.base import Row
 from dprevent.model.measures import Rate, Rates
-from dprevent.model.results import AuditResult, Finding, GroupSummary
+from dprevent.model.results import AuditResult, Coverage, Finding, GroupSummary
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Group, Terms
 from dprevent.model.text import counted, show_number
@@ -17,7 +20,10 @@ LEADING = 10
 
 def summarize(audit: Audit) -> AuditResult:
     engine, terms = audit.engine, audit.terms
-    tally = {row.group_id: row for row in engine.fetch("discovery/tally", findings=audit.findings)}
+    tally = {
+        row.group_id: row
+        for row in engine.fetch("discovery/tally", findings=audit.findings, terms=terms)
+    }
     overall = {
         row.group_id: row
         for row in engine.fetch("discovery/overall", rules=audit.rules, terms=terms)
@@ -25,20 +31,40 @@ def summarize(audit: Audit) -> AuditResult:
     leading = engine.fetch(
         "discovery/described", findings=audit.findings, terms=terms, most=LEADING
     )
-    groups = tuple(_group(g, overall.get(g.id), tally.get(g.id), terms) for g in terms.groups)
+    if outside := terms.outside:
+        strong = {
+            row.group_id
+            for row in engine.fetch("discovery/background_strong", premises=audit.premises)
+        }
+        groups = tuple(
+            _unseen_group(g, tally.get(g.id), terms, strong=g.id in strong) for g in terms.groups
+        )
+    else:
+        groups = tuple(_group(g, overall.get(g.id), tally.get(g.id), terms) for g in terms.groups)
+    whole = next(iter(overall.values()), Row(context_n=terms.rows, context_c=terms.adverse))
     return AuditResult(
         source=audit.table.label,
-        rows=terms.rows,
-        adverse=terms.adverse if not overall else next(iter(overall.values())).context_c,
+        rows=whole.context_n,
+        adverse=whole.context_c,
         direct=sum(row.direct for row in tally.values()),
         indirect=sum(row.indirect for row in tally.values()),
         not_significant=sum(row.uncounted for row in tally.values()),
+        explained=sum(row.explained for row in tally.values()),
         groups=groups,
-        findings=tuple(Finding(**vars(row)) for row in leading),
+        proxies=tuple(find_proxies(audit)[:LEADING]),
+        background=Coverage(outside.covered, outside.unmatched, outside.unmatched_count)
+        if outside
+        else None,
+        findings=tuple(map(_finding, leading)),
         settings=resolved_options(terms),
         columns=terms.readings,
         notes=terms.notes,
     )
+
+
+def _finding(row: Row) -> Finding:
+    finding = Finding(**vars(row))
+    return finding if math.isfinite(row.value) else replace(finding, value=None)
 
 
 def _group(group: Group, overall: Row | None, tally: Row | None, terms: Terms) -> GroupSummary:
@@ -53,11 +79,34 @@ def _group(group: Group, overall: Row | None, tally: Row | None, terms: Terms) -
         adverse_rate=rate,
         selection_ratio=(1 - rate) / favoured if rate is not None and favoured else None,
         value=terms.settings.measure.value(rates) if rates else None,
+        low=overall.low if overall else None,
+        high=overall.high if overall else None,
         support=group.support,
         direct=tally.direct if tally else 0,
         indirect=tally.indirect if tally else 0,
         named=group.named,
         inconclusive=_doubt(group, rates, terms.settings),
+    )
+
+
+def _unseen_group(group: Group, tally: Row | None, terms: Terms, *, strong: bool) -> GroupSummary:
+    """A group that only a background knows."""
+    assert terms.outside
+    doubt = None
+    if terms.outside.profiles:
+        rate = Fraction(terms.adverse, terms.rows)
+        sizes = (group.rows, terms.rows, terms.rows - group.rows)
+        doubt = _doubt(group, Rates(*(Rate(rate * n, n) for n in sizes)), terms.settings)
+    if not strong:
+        doubt = (
+            "no proxy has beta2 + gamma > 1: nowhere do the group's share and the adverse rate add up "
+            "to over 100%, so no bound can be drawn. Use a --background with finer areas"
+        )
+    return replace(
+        _group(group, None, tally, terms),
+        rows=group.rows if terms.outside.profiles else None,
+        adverse=None,
+        inconclusive=doubt,
     )
 
 
@@ -77,9 +126,10 @@ def _doubt(group: Group, rates: Rates | None, settings: Settings) -> str | None:
         reach = measure.value(extreme)
         if own.n == everyone.n or reach is None:
             return "there is nobody to compare it with. Choose a narrower group with --protected"
+        other = "" if measure.falls else ", or use --measure selection-ratio"
         return (
             f"its {measure.name} over the whole table cannot pass {reach:.3g}, so cannot reach "
-            f"{show_number(float(alpha))}. Change --alpha, or use --measure selection-ratio"
+            f"{show_number(float(alpha))}. Change --alpha{other}"
         )
     if settings.min_support:
         low, high = (measure.excess(rates._replace(group=Rate(c, 1)), alpha) for c in (0, 1))
@@ -98,6 +148,7 @@ def resolved_options(terms: Terms) -> dict[str, Any]:
     return {
         "adverse": [match.label for match in terms.roles.adverse],
         "protected": list(settings.protected),
+        "reference": [match.label for match in terms.roles.reference],
         "exclude": [match.label for match in terms.roles.exclude],
         "context": terms.with_role("context"),
         "bins": [f"{r.column}={','.join(r.cuts)}" for r in terms.readings if r.cuts],
@@ -114,5 +165,10 @@ def resolved_options(terms: Terms) -> dict[str, Any]:
         "all_findings": settings.all_findings,
         "weight": settings.weight,
         "survey_weight": settings.survey_weight,
+        "background": str(settings.background) if settings.background else None,
+        "background_weight": settings.background_weight,
+        "background_rules": str(settings.background_rules) if settings.background_rules else None,
+        "explained_by": list(settings.explained_by),
+        "p": float(settings.p),
         "key": settings.key,
     }

@@ -4,7 +4,7 @@ import contextlib
 import datetime
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -58,10 +58,14 @@ class Survey:
         *,
         roles: Roles | None = None,
         compared: Collection[str] = (),
+        like: Mapping[str, Column] | None = None,
     ) -> None:
+        """`compared` columns must be read as numbers. Those in `like` are read as they were there."""
         self.engine = engine
         asked = {find_column(name, table.names, "--categorical") for name in settings.categorical}
         unique = {field.name: field for field in fields}
+        like = like or {}
+        compared = {*compared, *(name for name, column in like.items() if column.format)}
         self.codes = {
             name
             for name in unique
@@ -70,32 +74,34 @@ class Survey:
         for name in self.codes.difference(compared):
             if unique[name].storage == "integer":  # long codes would collide as doubles
                 unique[name] = replace(unique[name], storage="other")
+        for name, column in like.items():
+            if not column.format and unique[name].storage in ("integer", "number", "date"):
+                unique[name] = replace(unique[name], storage="other")
         rows = (
             engine.view("discovery/rows", source=table.rows, roles=roles) if roles else table.rows
         )
-        self._values = engine.table(
+        self.values = engine.table(
             "discovery/values", rows=rows, fields=list(unique.values()), roles=roles
         )
-        shapes = engine.fetch("discovery/shapes", values=self._values, missing=MISSING)
+        shapes = engine.fetch("discovery/shapes", values=self.values, missing=MISSING)
         if not shapes:
             raise TableError(f"No row of {table.label} counts as a decision.")
         self._names = {field.position: name for name, field in unique.items()}
         self.shapes = {self._names[shape.place]: shape for shape in shapes}
         mark = decimal_mark(shapes, settings)
-        self.columns = {
-            name: Column(
-                field,
-                choose_format(
+        self.columns: dict[str, Column] = {}
+        for name, field in unique.items():
+            chosen = None
+            if name not in like or like[name].format:
+                chosen = choose_format(
                     field,
                     self.shapes[name],
                     compared=name in compared,
                     mark=mark,
                     delimiter=table.delimiter,
                     date_order=settings.date_order,
-                ),
-            )
-            for name, field in unique.items()
-        }
+                ) or ("plain" if name in like else None)
+            self.columns[name] = Column(field, chosen)
 
     def forget(self, names: Iterable[str]) -> None:
         """Spend nothing more on these columns."""
@@ -105,7 +111,7 @@ class Survey:
     @cached_property
     def read_values(self) -> Relation:
         return self.engine.view(
-            "discovery/read_values", values=self._values, columns=list(self.columns.values())
+            "discovery/read_values", values=self.values, columns=list(self.columns.values())
         )
 
     def common_values(self, asked: Sequence[str] = ()) -> dict[str, list[Value]]:

@@ -83,6 +83,11 @@ class Engine(ABC):
         (row,) = self.fetch(template, **parameters)
         return row
 
+    def columns(self, relation: Relation) -> list[str]:
+        return self._run(
+            "engines/first_row", self._render("engines/first_row", {"relation": relation})
+        )[0]
+
     def count(self, relation: Relation) -> int:
         return int(self.one("engines/count", relation=relation).n)
 

@@ -95,6 +95,8 @@ def connect(
         config["threads"] = threads
     if database and not database.is_file():
         raise TableError(f"--database: there is no file {database}.")
+    if database and database.suffix.lower() in (".csv", ".tsv", ".parquet"):
+        raise TableError(f"--database: {database} is not a database. Give it as SOURCE.")
     try:
         connection = duckdb.connect(
             database or ":memory:", read_only=bool(database) and not write, config=config

@@ -1,6 +1,7 @@
 """Render the templates in `sql/`. All are written in DuckDB's dialect."""
 
 import contextlib
+import math
 import os
 from functools import cache
 from importlib import import_module
@@ -9,6 +10,7 @@ from typing import Any
 
 import jinja2
 
+from dprevent.model.terms import REFERENCE_BIT
 from dprevent.model.text import TWINS
 
 
@@ -47,7 +49,7 @@ def _environment() -> jinja2.Environment:
         ),
     )
     environment.filters.update(identifier=identifier, literal=literal)
-    environment.globals["TWINS"] = TWINS
+    environment.globals.update(TWINS=TWINS, REFERENCE_BIT=REFERENCE_BIT, comb=math.comb)
     return environment
 
 

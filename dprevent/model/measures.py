@@ -101,6 +101,24 @@ def _elift(r: Rates) -> tuple[Any, Any]:
     return r.group.c * r.context.n, r.group.n * r.context.c
 
 
+def _risk_ratio(r: Rates) -> tuple[Any, Any]:
+    return r.group.c * r.control.n, r.group.n * r.control.c
+
+
+def _risk_difference(r: Rates) -> tuple[Any, Any]:
+    return r.group.c * r.control.n - r.group.n * r.control.c, r.group.n * r.control.n
+
+
+def _selection_ratio(r: Rates) -> tuple[Any, Any]:
+    return (r.group.n - r.group.c) * r.control.n, r.group.n * (r.control.n - r.control.c)
+
+
 MEASURES = {
-    measure.name: measure for measure in (Measure("elift", _elift, "context", "1.2", True),)
+    measure.name: measure
+    for measure in (
+        Measure("elift", _elift, "context", "1.2", above_one=True),
+        Measure("risk-ratio", _risk_ratio, "control", "1.2", above_one=True),
+        Measure("risk-difference", _risk_difference, "control", "0.1", above_one=False),
+        Measure("selection-ratio", _selection_ratio, "control", "0.8", above_one=False, falls=True),
+    )
 }

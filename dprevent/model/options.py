@@ -23,6 +23,9 @@ class RunOptions(TypedDict, total=False):
     names: Annotated[Texts, Help("A,B,C", "Column names, for a file with no header.")]
     delimiter: Annotated[str, Help("CHAR", "The separator: one character, 'tab' or 'space'.")]
     encoding: Annotated[str, Help("NAME", "The file's encoding, such as cp1250.")]
+    quote: Annotated[
+        str, Help("KIND", "'none' if quotes in the file are ordinary text, else 'double'.")
+    ]
     skip: Annotated[int, Help("N", "Lines above the header.")]
     threads: Annotated[int, Help("N", "Most threads that the engine may use.")]
     memory_limit: Annotated[str, Help("SIZE", "Most memory that the engine may use, such as 2GB.")]
@@ -36,6 +39,9 @@ class TermOptions(RunOptions, total=False):
     protected: Annotated[
         Texts, Help("COND", "A protected group. A bare COLUMN makes one of each value. Repeat.")
     ]
+    reference: Annotated[
+        Texts, Help("COND", "The control group. Default: the rest of the context.")
+    ]
     exclude: Annotated[Texts, Help("COND", "Rows that are not decisions. Repeat.")]
     context: Annotated[Texts, Help("COL", "Use only these context columns. Repeat.")]
     ignore: Annotated[Texts, Help("COL", "Leave this column out of contexts. Repeat.")]
@@ -43,8 +49,10 @@ class TermOptions(RunOptions, total=False):
     categorical: Annotated[Texts, Help("COL", "A column of numbers that are codes. Repeat.")]
     decimal: Annotated[str, Help("MARK", "'point' or 'comma', where 1,234 could be either.")]
     date_order: Annotated[str, Help("ORDER", "'dmy' or 'mdy', where 01/02/2024 could be either.")]
-    measure: Annotated[str, Help("NAME", "elift.")]
-    alpha: Annotated[Number, Help("X", "The threshold on the measure. Default: 1.2.")]
+    measure: Annotated[
+        str, Help("NAME", "elift (default), risk-ratio, risk-difference or selection-ratio.")
+    ]
+    alpha: Annotated[Number, Help("X", "The threshold. Default: 1.2, 1.2, 0.1 or 0.8, by measure.")]
     min_support: Annotated[
         Number,
         Help("2%|N", "Fewest adverse rows in a rule. Default: 2% of the group, at least 20."),
@@ -58,6 +66,19 @@ class TermOptions(RunOptions, total=False):
     ]
     weight: Annotated[str, Help("COL", "How many decisions each row stands for.")]
     survey_weight: Annotated[str, Help("COL", "Weights that move rates but add no evidence.")]
+    background: Annotated[
+        File, Help("FILE", "A table with the protected columns that SOURCE lacks.")
+    ]
+    background_weight: Annotated[
+        str, Help("COL", "How many people each background row stands for.")
+    ]
+    background_rules: Annotated[
+        File, Help("FILE", "Known rules: group, proxy, context, beta1, beta2.")
+    ]
+    explained_by: Annotated[
+        Texts, Help("COL", "A legitimate requirement that may explain a finding.")
+    ]
+    p: Annotated[Number, Help("X", "How fully it must explain one. Default: 0.9.", "-p")]
     key: Annotated[str, Help("COL", "A unique column that identifies rows.")]
     config: Annotated[File, Help("FILE", "Read options from this TOML file.")]
     save_config: Annotated[File, Help("FILE", "Write the resolved terms as TOML.")]
@@ -72,11 +93,20 @@ class CleanOptions(AuditOptions, total=False):
     output: Annotated[File, Help("FILE", "Write the cleaned table here.", "-o")]
     in_place: Annotated[bool, Help("", "Change SOURCE itself, and keep a change log.")]
     dry_run: Annotated[bool, Help("", "Work out the repair, but write no table.")]
-    method: Annotated[str, Help("NAME", "minimal.")]
+    method: Annotated[
+        str,
+        Help(
+            "NAME",
+            "minimal (default), rule-protection, group-swap, proxy, rule-generalization, "
+            "massage, reweigh, resample or suppress.",
+        ),
+    ]
     max_changes: Annotated[
         Number,
         Help("50%|N", "Write nothing if more rows would change. Default: 50% of the adverse."),
     ]
+    rank_by: Annotated[str, Help("COL", "Among equally useful rows, grant the highest first.")]
+    passes: Annotated[int, Help("N", "Stop a published method after N passes.")]
     change_to: Annotated[Number, Help("VALUE", "The favourable value, where several exist.")]
     changes: Annotated[File, Help("FILE", "Write the change log, as CSV or Parquet.")]
     sql: Annotated[File, Help("FILE", "Write the repair as ordered UPDATE statements.")]

@@ -56,22 +56,51 @@ class Finding(Record):
     context_rows: int
     context_adverse: int
     significant: bool
+    low: float | None  # the 95% confidence interval of a direct finding's value
+    high: float | None
+    proxy_rows: int | None  # the rows of the context that have the proxy
+    proxy_adverse: int | None
+    control_rate: float | None
     affected: float  # adverse decisions beyond those at the rate that the group is compared with
+    explained_by: str | None
 
 
 @dataclass(frozen=True)
 class GroupSummary(Record):
     group: str
-    rows: int
-    adverse: int
+    rows: int | None  # with a background, those that its share implies
+    adverse: int | None
     adverse_rate: float | None
     selection_ratio: float | None
     value: float | None  # the measure over the whole table
+    low: float | None
+    high: float | None
     support: int
     direct: int
     indirect: int
     named: bool
     inconclusive: str | None  # why finding nothing would prove nothing
+
+
+@dataclass(frozen=True)
+class Proxy(Record):
+    """A column that stands in for a group."""
+
+    group: str
+    column: str
+    strength: float  # Cramér's V
+    item: str  # the value that says most
+    share_of_group: float  # of the group, how many have that value
+    share_of_item: float  # of those who have it, how many are in the group
+
+
+@dataclass(frozen=True)
+class Coverage(Record):
+    """How well a background fits the table."""
+
+    rows_covered: int
+    unmatched: tuple[str, ...]
+    unmatched_count: int
 
 
 @dataclass(frozen=True)
@@ -85,7 +114,10 @@ class AuditResult(Result):
     direct: int
     indirect: int
     not_significant: int  # rules past alpha that are not counted, since chance could explain them
+    explained: int
     groups: tuple[GroupSummary, ...]
+    proxies: tuple[Proxy, ...]
+    background: Coverage | None
     findings: tuple[Finding, ...]
     settings: Mapping[str, Any]
     columns: tuple[Reading, ...]
@@ -106,24 +138,62 @@ class AuditResult(Result):
 
 
 @dataclass(frozen=True)
-class CleanResult(Result):
-    schema = "dprevent.clean/1"
+class ColumnQuality(Record):
+    """What a repair did about the groups of one protected column."""
 
-    method: str
+    column: str
+    found: int
+    removed: int
+    changed: int | None  # rows
+
+
+@dataclass(frozen=True)
+class Quality(Record):
+    """Shares from 0 to 1, or None where there was nothing to take a share of."""
+
+    ddpd: float | None
+    ddpp: float | None
+    idpd: float | None
+    idpp: float | None
+    misses_cost: float | None
+    ghost_cost: float | None
+    data_loss: float
+    created: int  # findings that were not there before
+    rule_length: int  # the most context conditions in a frequent rule that was counted
+    by_column: tuple[ColumnQuality, ...]
+
+
+@dataclass(frozen=True)
+class CompareResult(Result):
+    schema: ClassVar[str] = "dprevent.compare/1"
+
     changed: int  # rows
     lower_bound: int | None
     before: AuditResult
     after: AuditResult
-    table_written: bool
-    written: tuple[str, ...]  # the files, or the table
-    refused: str | None  # why the repair was not written
+    quality: Quality
     notes: tuple[str, ...]
 
     @property
     def exit_code(self) -> int:
-        if self.refused or self.after.verdict == "findings":
+        if self.after.verdict == "findings":
             return 1
         return 3 if self.before.verdict == "inconclusive" else 0
+
+
+@dataclass(frozen=True)
+class CleanResult(CompareResult):
+    schema: ClassVar[str] = "dprevent.clean/1"
+
+    method: str
+    unfinished: str | None  # why the method stopped with findings left
+    table_written: bool
+    written: tuple[str, ...]  # the files, or the table
+    refused: str | None  # why the repair was not written
+
+    @property
+    def exit_code(self) -> int:
+        return 1 if self.refused else super().exit_code
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,22 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from dprevent.errors import OptionError
 from dprevent.model.measures import MEASURES, Measure
 from dprevent.model.text import listed, show_number
 
+_EXCLUSIVE = [("weight", "survey_weight"), ("background", "background_rules")] + [
+    (outside, needs_groups)
+    for outside in ("background", "background_rules")
+    for needs_groups in ("reference", "explained_by")
+]
+
 
 def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
+    return ("--" if len(option) > 1 else "-") + option.replace("_", "-")
 
 
 def texts(value: Any) -> tuple[str, ...]:
@@ -87,6 +94,7 @@ class Settings:
 
     adverse: tuple[str, ...]
     protected: tuple[str, ...]
+    reference: tuple[str, ...]
     exclude: tuple[str, ...]
     context: tuple[str, ...] | None
     ignore: tuple[str, ...]
@@ -102,19 +110,43 @@ class Settings:
     all_findings: bool
     weight: str | None
     survey_weight: str | None
+    background: Path | None
+    background_weight: str | None
+    background_rules: Path | None
+    explained_by: tuple[str, ...]
+    p: Fraction
     key: str | None
+
+    @property
+    def outside(self) -> bool:
+        """Whether who is protected is known only from outside the table."""
+        return bool(self.background or self.background_rules)
+
+    @property
+    def wanted(self) -> tuple[str, ...]:
+        """Conditions whose columns the table must have, by which its header is found."""
+        return self.adverse[:1] + (() if self.outside else self.protected)
+
+    @property
+    def by_reference(self) -> bool:
+        """Whether the control rows are the reference group, and not the rest of the context."""
+        return bool(self.reference) and self.measure.against == "control"
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> "Settings":
         for option, example in (("adverse", "loan=refused"), ("protected", "sex=F")):
             if not texts(options.get(option)):
                 raise OptionError(f"{flag(option)} is required, as in {flag(option)} {example}.")
-        if "weight" in options and "survey_weight" in options:
-            raise OptionError("Give --weight or --survey-weight, not both.")
+        for first, second in _EXCLUSIVE:
+            if options.get(first) and options.get(second):
+                raise OptionError(f"{flag(first)} and {flag(second)} cannot go together.")
+        if "background_weight" in options and "background" not in options:
+            raise OptionError("--background-weight needs --background.")
         measure = MEASURES[choice(options, "measure", MEASURES, "elift")]
         return cls(
             adverse=texts(options["adverse"]),
             protected=texts(options["protected"]),
+            reference=texts(options.get("reference")),
             exclude=texts(options.get("exclude")),
             context=texts(options["context"]) if "context" in options else None,
             ignore=texts(options.get("ignore")),
@@ -130,6 +162,11 @@ class Settings:
             all_findings=bool(options.get("all_findings")),
             weight=options.get("weight"),
             survey_weight=options.get("survey_weight"),
+            background=options.get("background"),
+            background_weight=options.get("background_weight"),
+            background_rules=options.get("background_rules"),
+            explained_by=texts(options.get("explained_by")),
+            p=_p(options.get("p", "0.9")),
             key=options.get("key"),
         )
 
@@ -141,12 +178,16 @@ class RepairSettings:
     method: str
     max_changes: Amount
     change_to: str | None
+    rank_by: str | None
+    passes: int | None
 
     @classmethod
     def parse(cls, options: Mapping[str, Any], methods: Iterable[str]) -> "RepairSettings":
         return cls(
             method=choice(options, "method", methods, "minimal"),
             max_changes=Amount.parse("max_changes", options.get("max_changes", "50%")),
+            rank_by=options.get("rank_by"),
+            passes=whole("passes", options["passes"], 1) if "passes" in options else None,
             change_to=str(options["change_to"]) if "change_to" in options else None,
         )
 
@@ -159,6 +200,13 @@ def _alpha(measure: Measure, value: Any) -> Fraction:
             f"--alpha: {value} is out of range. For {measure.name} it must be {allowed}."
         )
     return alpha
+
+
+def _p(value: Any) -> Fraction:
+    p = exact("p", value)
+    if not 0 < p <= 1:
+        raise OptionError(f"-p: {value} must be above 0, and 1 at most.")
+    return p
 
 
 def _support(value: Any) -> Amount | None:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, cast
@@ -88,6 +88,12 @@ class Group:
     named: bool  # whether the user named it by value
     rows: int
     support: int
+    floor: int  # the fewest rows in a context that must be counted: the support, or less
+    columns: tuple[str, ...] = ()
+
+
+def everyone(rows: int, support: int) -> Group:
+    return Group(0, "", 0, False, rows, support, support)
 
 
 @dataclass(frozen=True)
@@ -142,6 +148,32 @@ class Layout:
     def length_masks(self) -> list[int]:
         return self.masks(tuple(column for column in self.columns if not column.free))
 
+    @cached_property
+    def all_masks(self) -> list[int]:
+        return self.masks(self.columns)
+
+    def items(self, words: Sequence[int]) -> list[Match]:
+        """The items of a context."""
+        return [
+            item
+            for column in self.by_name
+            for word, items in column.words.items()
+            for bit, item in items.items()
+            if words[word] & bit
+        ]
+
+    def encode(self, holds: Callable[[Match], bool]) -> tuple[int, ...]:
+        """The words with the bit of each item that `holds`."""
+        return tuple(
+            sum(
+                bit
+                for c in self.columns
+                for bit, item in c.words.get(word, {}).items()
+                if holds(item)
+            )
+            for word in self.words
+        )
+
     @property
     def by_name(self) -> list[ItemColumn]:
         return sorted(self.columns, key=lambda column: (column.name.lower(), column.name))
@@ -156,6 +188,7 @@ class Roles:
     exclude: tuple[Match, ...] = ()
     needs_number: bool = False  # whether a decision must be a number to count
     protected: tuple[Match, ...] = ()  # the i-th sets bit i of a row's cell
+    reference: tuple[Match, ...] = ()  # a row that meets one in each column has REFERENCE_BIT
     weight: str | None = None
     survey_scale: int = 0  # survey weights are counted in units of 1 / this
 
@@ -179,16 +212,34 @@ class Roles:
 
 
 @dataclass(frozen=True)
+class Outside:
+    """What is known from outside a table about who is protected. It names scratch tables."""
+
+    profiles: str | None  # a background's one-hot table
+    rules: str | None  # or rules that were given: group_id, the words w and x, k_ax, k_x, k_ab
+    covered: int  # rows of the table that it says something about
+    unmatched: tuple[str, ...]  # some of the values that only one side has
+    unmatched_count: int
+
+
+@dataclass(frozen=True)
 class Terms:
     settings: Settings
     roles: Roles
     groups: tuple[Group, ...]
     layout: Layout
     readings: tuple[Reading, ...]
-    cells: tuple[int, ...]  # the combinations of protected conditions that occur
     rows: int
     adverse: int
     notes: tuple[str, ...] = ()
+    outside: Outside | None = None
+
+    @property
+    def counted_groups(self) -> tuple[Group, ...]:
+        """The groups that the table itself tells apart."""
+        if not self.outside:
+            return self.groups
+        return (everyone(self.rows, min(group.support for group in self.groups)),)
 
     def with_role(self, role: str) -> list[str]:
         return [reading.column for reading in self.readings if reading.role == role]
@@ -202,7 +253,9 @@ class Terms:
     def excess_per_row(self) -> Formula:
         """SQL for how much of the excess is due to each adverse row that is the group's."""
         rates = Rates.columns(_EXACT)
-        return self.excess - self._excess(rates.less(group=1, control=-1))
+        return self.excess - self._excess(
+            rates.less(group=1, control=0 if self.settings.by_reference else -1)
+        )
 
     @cached_property
     def fraction(self) -> tuple[Formula, Formula]:

@@ -50,3 +50,9 @@ def listed(names: Iterable[str], most: int = 30) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def skeleton(text: str) -> str:
+    """What is left of a value without its accents, spaces and closing punctuation."""
+    plain = unicodedata.normalize("NFKD", text.casefold())
+    return re.sub(r"[\s_'\"\u0300-\u036f\u200b\ufeff]|(?<=\w)-(?=\w)|[.,;:!*]+$", "", plain)

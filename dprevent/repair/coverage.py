@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dprevent.model.measures import Measure, Rates
+from dprevent.model.measures import Rates
+from dprevent.model.settings import Settings
+from dprevent.model.terms import REFERENCE_BIT
 
 Flags = NDArray[np.bool_]
 Counts = NDArray[np.int64]
@@ -22,8 +23,20 @@ class Constraint:
     rates: Rates  # before any grant
     context: int
     premise: int
-    mask: int  # a grant in the premise lowers the group's rate if the row's cell has these bits
+    mask: int  # of the group
+    is_direct: bool
+    scale: int  # what one row counts for in the group's and the control's rates
     is_first: bool  # whether the first audit found it
+
+    @property
+    def own_rows(self) -> int:
+        """The grants after which the group has no adverse row left."""
+        return int(-(-self.rates.group.c // self.scale))
+
+    def less(self, group: int, context: int, control: int) -> Rates:
+        return self.rates.less(
+            group=group * self.scale, context=context, control=control * self.scale
+        )
 
 
 class Coverage:
@@ -37,15 +50,18 @@ class Coverage:
         constraints: Sequence[Constraint],
         cells: Counts,
         signatures: Counts,
-        measure: Measure,
-        alpha: Fraction,
+        settings: Settings,
     ) -> None:
-        self.constraints, self._measure, self._alpha = constraints, measure, alpha
+        self.constraints, self._measure, self._alpha = constraints, settings.measure, settings.alpha
         as_bytes = np.ascontiguousarray(signatures, dtype="<i8").view(np.uint8)
         self._bytes = np.ascontiguousarray(as_bytes.T)
         kinds, self._kind = np.unique(cells, return_inverse=True)
         masks = np.array([rule.mask for rule in constraints])[:, None]
-        self._member: Flags = kinds & masks == masks
+        member = kinds & masks == masks
+        self._leads: Flags = (
+            member | np.array([not rule.is_direct for rule in constraints])[:, None]
+        )
+        self._control = (kinds >= REFERENCE_BIT) & ~member if settings.by_reference else None
         self._context = np.array([rule.context for rule in constraints])
         self._premise = np.array([rule.premise for rule in constraints])
         rows = np.array([self._row(rule) for rule in constraints])
@@ -56,13 +72,18 @@ class Coverage:
         """The effect of one fewer adverse row in each of the three rates, and the need."""
         excess = self._measure.excess(rule.rates, self._alpha)
         group, context, control = (
-            excess - self._measure.excess(rule.rates.less(**{rate: 1}), self._alpha)
-            for rate in Rates._fields
+            excess - self._measure.excess(rule.less(*rows), self._alpha)
+            for rows in ((1, 0, 0), (0, 1, 0), (0, 0, 1))
         )
         own = group + context
         if own <= 0:  # the measure stays put until the group's last adverse row is gone
-            return 1, 0, 0, rule.rates.group.c - 0.5
-        return group / own, context / own, control / own, excess / own
+            return 1, 0, 0, rule.own_rows - 0.5
+        return (
+            group / own,
+            context / own,
+            control / own,
+            (excess - self._measure.least_excess) / own,
+        )
 
     def _inside(self, bits: Counts, classes: Counts | slice) -> Flags:
         chosen = self._bytes[:, classes][bits >> 3]
@@ -73,8 +94,10 @@ class Coverage:
         """For the group, the context and the control rows: whether a grant lowers their rate."""
         context = self._inside(self._context[rules], classes)
         group = self._inside(self._premise[rules], classes)
-        group &= self._member[rules].take(self._kind[classes], axis=1)
-        return group, context, context & ~group
+        group &= self._leads[rules].take(self._kind[classes], axis=1)
+        if self._control is None:
+            return group, context, context & ~group
+        return group, context, context & self._control[rules].take(self._kind[classes], axis=1)
 
     def effect(self, rules: Counts | slice, classes: Counts | slice) -> Floats:
         parts = zip(self.flags(rules, classes), self._weights[:, rules], strict=True)
@@ -110,6 +133,4 @@ class Coverage:
 
     def fails(self, rule: int, removed: Counts) -> bool:
         """Exactly, in whole numbers."""
-        group, context, control = map(int, removed)
-        rates = self.constraints[rule].rates.less(group=group, context=context, control=control)
-        return self._measure.violated(rates, self._alpha)
+        return self._measure.violated(self.constraints[rule].less(*map(int, removed)), self._alpha)

@@ -6,11 +6,11 @@ from dprevent.model.terms import Layout
 
 
 def impact_counts(
-    engine: Engine, profiles: Relation, layout: Layout, weights: Relation, guide: Relation
+    engine: Engine, units: Relation, prefix: str, layout: Layout, weights: Relation, guide: Relation
 ) -> Relation | None:
     """For each distinct profile, the total weight of the non-empty contexts that it lies in."""
     with engine.scope() as keep:
-        start = engine.table("repair/impact_start", profiles=profiles, layout=layout)
+        start = engine.table("repair/impact_start", units=units, prefix=prefix, layout=layout)
         later = None
         for stage in reversed(list(stages(engine, start, layout, (), guide=guide))):
             earlier = engine.table(

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from dprevent.discovery.audit import Audit
 from dprevent.discovery.sweep import guide_to, sweep
 from dprevent.engines.base import Relation
-from dprevent.repair.impact import impact_counts
 from dprevent.repair.method import Job, Repair
+from dprevent.repair.odds import UNIT
+from dprevent.repair.pool import Pool, Reason
 from dprevent.repair.program import Program
 from dprevent.repair.working_set import WorkingSet
 
+ODDS_GRAIN: int | None = UNIT // 4  # borderline rows lead; docs/benchmarks.md shows why
 RULES_PER_ROUND = 60
 LARGE = 2_000_000  # rules times classes: from here a round is worth more than a few needless grants
 LARGEST = 200_000_000
@@ -29,59 +31,42 @@ class _Stage:
     end: Audit
 
 
-def minimal(job: Job, promised: Relation | None = None) -> Repair:
-    """`promised` are findings to bring below alpha however rare they get: by default the audit's."""
+def minimal(job: Job) -> Repair:
     audit = job.audit
     engine, layout = audit.engine, audit.terms.layout
     with engine.scope() as keep:
-        first = engine.table("repair/found", findings=promised or audit.findings)
-        if not _worst(audit, first).rows:
+        first = engine.table("repair/found", findings=audit.findings)
+        if not first.rows:
             keep.append(engine.table("repair/no_changes", rows=audit.rows))
             return Repair(keep[0], lower_bound=0)
 
+        pool = Pool.of(job, grants_only=True)
         contexts = engine.table("repair/audited", counts=audit.counts, layout=layout)
-        units = engine.view("repair/grantable", profiles=audit.profiles, layout=layout)
         guide = guide_to(engine, contexts, layout)
-        impacts = impact_counts(engine, units, layout, contexts, guide)
-        units = engine.table("repair/queue", units=units, impacts=impacts, layout=layout)
+        units = left = pool.queue(weights=contexts, guide=guide, grain=ODDS_GRAIN)
 
         lower_bound, now = None, audit
         grants: list[Relation] = []
-        reasons: list[tuple[int, int, str]] = []
-        while stage := _run_stage(now, units, first, guide, len(reasons)):
+        reasons: list[Reason] = []
+        while stage := _run_stage(now, left, first, guide, len(reasons)):
             if lower_bound is None:
                 lower_bound = stage.program.lower_bound()
             grants.append(stage.grants)
-            rules = enumerate(stage.working.rules, len(reasons))
-            reasons += [(rule_id, len(grants), rule.reason) for rule_id, rule in rules]
-            units = engine.table(
-                "repair/remaining", units=units, grants=stage.grants, layout=layout
-            )
+            edits = [pool.decide(job.favourable)]
+            reasons += [Reason(len(grants), rule.reason, edits) for rule in stage.working.rules]
+            left = engine.view("repair/remaining", units=left, grants=stage.grants, layout=layout)
             now = stage.end
-
-        key = audit.terms.settings.key
-        keep.append(
-            engine.table(
-                "repair/changes",
-                rows=audit.rows,
-                table=audit.table,
-                terms=audit.terms,
-                key=audit.table.field(key, "--key") if key else None,
-                grants=engine.view("engines/together", relations=grants),
-                reasons=engine.load(
-                    {"rule_id": "integer", "step": "integer", "reason": "varchar"}, reasons
-                ),
-                new=job.favourable,
-            )
-        )
+        keep.append(pool.changes(units, grants, reasons))
         return Repair(keep[0], lower_bound)
 
 
 def _worst(now: Audit, first: Relation) -> Relation:
-    engine, terms = now.engine, now.terms
-    again = engine.view("repair/recounted", named=first, rules=now.rules, terms=terms)
-    return engine.table(
-        "repair/worst", findings=now.findings, first=again, terms=terms, most=RULES_PER_ROUND
+    return now.engine.table(
+        "repair/worst",
+        findings=now.findings,
+        first=now.again(first),
+        terms=now.terms,
+        most=RULES_PER_ROUND,
     )
 
 

@@ -47,7 +47,7 @@ class Program:
         """Whole numbers of grants under which every rule passes."""
         helped = self.coverage.helped()
         costs = 1 - _DISCOUNT * helped / max(helped.max(), 1)
-        own_rows = np.array([rule.rates.group.c for rule in self.coverage.constraints])
+        own_rows = np.array([rule.own_rows for rule in self.coverage.constraints])
         need = np.floor(self.coverage.need) + 1  # strictly below alpha takes the next whole row,
         need = np.where(need > own_rows, self.coverage.need, need)  # if there is one
         solution = self._optimize(need, costs, gap=_GAP)

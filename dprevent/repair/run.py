@@ -1,67 +1,78 @@
 """Run a method, apply its changes, and audit the result afresh."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from dprevent.discovery.audit import Audit, run_audit
-from dprevent.discovery.decision import Decision
-from dprevent.discovery.terms import resolve_terms
-from dprevent.repair.method import Job, Method, Repair
+from dprevent.discovery.terms import outcomes_now
+from dprevent.model.results import Quality
+from dprevent.model.text import listed
+from dprevent.repair.baselines import massage, resample, reweigh, suppress
+from dprevent.repair.group_swap import group_swap
+from dprevent.repair.method import Job, Method, Repair, Reshaped
 from dprevent.repair.minimal import minimal
-from dprevent.tables.source import Edits
+from dprevent.repair.proxy import proxy
+from dprevent.repair.quality import measure_quality
+from dprevent.repair.rule_generalization import rule_generalization
+from dprevent.repair.rule_protection import rule_protection
+from dprevent.tables.source import Edits, Table
 from dprevent.tables.updates import apply_changes
 
-METHODS: dict[str, Method] = {"minimal": minimal}
+METHODS = {
+    "minimal": Method(minimal, needs_groups=False, grants=True, options=("rank_by",)),
+    "rule-protection": Method(rule_protection, needs_groups=False, options=("passes",)),
+    "group-swap": Method(group_swap, options=("passes",)),
+    "proxy": Method(proxy, needs_groups=False, options=("passes",)),
+    "rule-generalization": Method(rule_generalization, grants=True, options=("passes",)),
+    "massage": Method(massage, grants=True, options=("rank_by",)),
+    "reweigh": Method(reweigh, reshapes=True),
+    "resample": Method(resample, reshapes=True, options=("rank_by",)),
+    "suppress": Method(suppress, needs_groups=False, reshapes=True),
+}
 
 
 @dataclass(frozen=True)
 class Outcome:
-    repair: Repair
-    edits: Edits
+    result: Edits | Table  # changed cells, or a reshaped table
     after: Audit  # on the terms of the audit before
-
-    @property
-    def changed(self) -> int:
-        return self.edits.edited.rows
-
-
-def run_repair(job: Job, decision: Decision) -> Outcome:
-    outcome = _apply(job.audit, METHODS[job.settings.method](job))
-    if job.settings.method == "minimal":
-        while fresh := _fresh_findings(outcome, decision):
-            outcome = _go_on(job, outcome, minimal(replace(job, audit=fresh)))
-            again = minimal(replace(job, audit=outcome.after), promised=job.audit.findings)
-            outcome = _go_on(job, outcome, again)
-    return outcome
+    changed: int
+    quality: Quality
+    notes: tuple[str, ...]
+    lower_bound: int | None = None
+    unfinished: str | None = None
 
 
-def _apply(before: Audit, repair: Repair) -> Outcome:
-    edits = apply_changes(before.engine, before.table, repair.changes)
-    after = run_audit(before.engine, edits.table, before.terms) if repair.changes.rows else before
-    return Outcome(repair, edits, after)
+def run_repair(job: Job) -> Outcome:
+    made = METHODS[job.settings.method].run(job)
+    return _edited(job, made) if isinstance(made, Repair) else _reshaped(job, made)
 
 
-def _go_on(job: Job, outcome: Outcome, more: Repair) -> Outcome:
-    if not more.changes.rows:
-        return outcome
-    changes = job.audit.engine.table(
-        "repair/later_steps", first=outcome.repair.changes, second=more.changes
+def _edited(job: Job, repair: Repair) -> Outcome:
+    before, engine = job.audit, job.audit.engine
+    edits = apply_changes(engine, before.table, repair.changes)
+    after, notes = before, []
+    if repair.changes.rows:
+        after = run_audit(engine, edits.table, before.terms)
+        now = outcomes_now(engine, edits.table, before.terms)
+        if disguised := [name for name in before.terms.with_role("outcome") if name not in now]:
+            notes.append(
+                f"In the cleaned table, {listed(disguised)} no longer follows the decision. "
+                "Leave it out of later audits and models with --ignore."
+            )
+    quality = measure_quality(
+        before, after, job.frequent, cells=repair.changes.rows, changed=edits.edited
     )
-    return _apply(job.audit, replace(outcome.repair, changes=changes))
+    return Outcome(
+        edits,
+        after,
+        edits.edited.rows,
+        quality,
+        tuple(notes),
+        repair.lower_bound,
+        repair.unfinished,
+    )
 
 
-def _fresh_findings(outcome: Outcome, decision: Decision) -> Audit | None:
-    """A new audit of the result, if it would be on other terms and find something.
-
-    Only which columns are outcomes depends on the decisions. A reason for refusal that was given
-    in a granted row no longer looks like one, and would be a context in the user's next audit.
-    """
-    engine, table, terms = outcome.after.engine, outcome.after.table, outcome.after.terms
-    if not outcome.changed or not any(reading.missing for reading in terms.readings):
-        return None
-    if not engine.one("repair/any_adverse", profiles=outcome.after.profiles).n:
-        return None
-    fresh = resolve_terms(engine, table, terms.settings, decision)
-    if fresh.with_role("outcome") == terms.with_role("outcome"):
-        return None
-    audit = run_audit(engine, table, fresh)
-    return audit if audit.total() else None
+def _reshaped(job: Job, reshaped: Reshaped) -> Outcome:
+    after = run_audit(job.audit.engine, reshaped.audited, reshaped.terms)
+    quality = measure_quality(job.audit, after, job.frequent, cells=reshaped.cells, changed=None)
+    return Outcome(reshaped.table, after, reshaped.changed, quality, (reshaped.note,))

@@ -34,3 +34,12 @@ def favourable_value(decision: Decision, change_to: str | None) -> str:
 
 def written(value: Value) -> str:
     return value.spellings[0] if value.spellings else value.shown
+
+
+def adverse_value(decision: Decision) -> str:
+    """The commonest."""
+    if not decision.adverse:
+        raise OptionError(
+            "This method writes an adverse value, and none is common enough to choose."
+        )
+    return written(decision.adverse[0])

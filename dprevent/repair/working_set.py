@@ -33,7 +33,7 @@ class WorkingSet:
     def adding(self, worst: Relation, grants: Relation | None) -> "WorkingSet":
         """With further rules. `grants` are those of the round before."""
         engine, terms = self.start.engine, self.start.terms
-        counted = engine.view("repair/recounted", named=worst, rules=self.start.rules, terms=terms)
+        counted = self.start.again(worst)
         rules = engine.fetch("repair/working_rules", worst=worst, counted=counted, terms=terms)
         known = {context for contexts in self.signatures for context in contexts}
         new = sorted({self._context(rule, prefix) for rule in rules for prefix in "wx"} - known)
@@ -69,15 +69,14 @@ class WorkingSet:
                 Rates.of(rule),
                 context=bits[self._context(rule, "w")],
                 premise=bits[self._context(rule, "x")],
-                mask=terms.groups[rule.group_id].mask if rule.kind == "direct" else 0,
+                mask=terms.groups[rule.group_id].mask,
+                is_direct=rule.kind == "direct",
+                scale=int(rule.scale),
                 is_first=rule.is_first > 0,
             )
             for rule in self.rules
         ]
-        settings = terms.settings
-        coverage = Coverage(
-            constraints, table[:, 3], table[:, 4:], settings.measure, settings.alpha
-        )
+        coverage = Coverage(constraints, table[:, 3], table[:, 4:], terms.settings)
         return Program(coverage, capacity=table[:, 1].copy(), held=table[:, 2].copy())
 
     def grants(self, program: Program, first_rule_id: int) -> Relation:

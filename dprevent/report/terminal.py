@@ -3,7 +3,14 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from dprevent.model.results import AuditResult, CleanResult, Finding, Result, UndoResult
+from dprevent.model.results import (
+    AuditResult,
+    CleanResult,
+    CompareResult,
+    Finding,
+    Result,
+    UndoResult,
+)
 from dprevent.model.text import counted, printable, show_number
 
 WIDTH = 80
@@ -13,7 +20,7 @@ _MOST_GROUPS = 40
 def render(result: Result) -> str:
     if isinstance(result, AuditResult):
         blocks = _audit(result)
-    elif isinstance(result, CleanResult):
+    elif isinstance(result, CompareResult):
         blocks = _clean(result)
     else:
         assert isinstance(result, UndoResult)
@@ -80,7 +87,7 @@ def _audit(result: AuditResult) -> Iterator[str]:
         [
             [
                 g.group,
-                f"{g.rows:,}",
+                f"{g.rows or 0:,}",
                 _percent(g.adverse_rate),
                 _ratio(g.selection_ratio),
                 f"{g.direct + g.indirect:,}",
@@ -139,26 +146,27 @@ def _terms(result: AuditResult) -> str:
     return paragraph("; ".join(parts) + ".")
 
 
-def _clean(result: CleanResult) -> Iterator[str]:
+def _clean(result: CompareResult) -> Iterator[str]:
     before, after = result.before, result.after
-    if result.refused:
-        yield paragraph(result.refused)
+    verb = "Changed"
+    if isinstance(result, CleanResult):
+        verb = verb if result.table_written else "Would change"
+        yield paragraph(" ".join(filter(None, [result.refused, result.unfinished])))
     bound = (
         f" No repair of this kind can change under {result.lower_bound:,}."
         if result.lower_bound
         else ""
     )
     yield paragraph(
-        f"{'Changed' if result.table_written else 'Would change'} {result.changed:,} of "
-        f"{counted(before.rows, 'row')}.{bound} At {_threshold(before)}: {_findings(before)} before, "
-        f"{_findings(after) if after.verdict == 'findings' else 'none'} after."
+        f"{verb} {result.changed:,} of {counted(before.rows, 'row')}.{bound} At {_threshold(before)}: "
+        f"{_findings(before)} before, {_findings(after) if after.verdict == 'findings' else 'none'} after."
     )
     yield _table(
         ["Group", "Rows", "Adverse before", "after", "Selection ratio before", "after"],
         [
             [
                 old.group,
-                f"{old.rows:,}",
+                f"{old.rows or 0:,}",
                 *(_percent(group.adverse_rate) for group in (old, new)),
                 *(_ratio(group.selection_ratio) for group in (old, new)),
             ]
@@ -168,4 +176,4 @@ def _clean(result: CleanResult) -> Iterator[str]:
     yield _doubts(before)
     yield _leading(after, "Findings that remain:")
     yield _terms(before)
-    yield "\n".join(printable(f"Wrote {name}") for name in result.written[:10])
+    yield "\n".join(printable(f"Wrote {name}") for name in getattr(result, "written", ())[:10])

@@ -11,9 +11,9 @@ from typing import Any, TextIO
 
 from dprevent.errors import OptionError, TableError
 from dprevent.model.conditions import readings
-from dprevent.model.settings import texts, whole
+from dprevent.model.settings import choice, texts, whole
 from dprevent.model.text import fold, listed
-from dprevent.tables.csv_text import Dialect, is_quoted, unquote
+from dprevent.tables.csv_text import Dialect
 
 _DELIMITERS = ",;\t| "
 _ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # in this order, where there is no byte-order mark
@@ -28,6 +28,11 @@ class CsvLayout:
     skip: int  # lines above the header, or above the first row if there is none
     data_line: int  # lines above the first row
     quotes_all: bool = False  # whether text is quoted even where it need not be
+    quoting: bool = True  # whether a quote is more than text
+
+    @property
+    def dialect(self) -> Dialect:
+        return Dialect(self.delimiter, self.quoting)
 
 
 @contextlib.contextmanager
@@ -51,20 +56,24 @@ def find_layout(path: Path, options: Mapping[str, Any], wanted: Sequence[str]) -
         raise TableError("The file is empty" + (f" after --skip {skip}." if skip else "."))
     lines[0] = lines[0].removeprefix("\ufeff")
     delimiters = _delimiter(options["delimiter"]) if "delimiter" in options else _DELIMITERS
-    heads = {mark: _head(lines, mark, 1 + (skip or 0)) for mark in delimiters}
+    quoting = choice(options, "quote", ("double", "none"), "double") == "double"
+    heads = {mark: _head(lines, Dialect(mark, quoting), 1 + (skip or 0)) for mark in delimiters}
     if "names" in options:
         given = texts(options["names"])
         names = next(csv.reader(given)) if isinstance(options["names"], str) else list(given)
         mark, start = _first_row(heads, len(names), fixed=skip is not None)
-        return CsvLayout(encoding, mark, tuple(names), start.line - 1, start.line - 1)
+        return CsvLayout(
+            encoding, mark, tuple(names), start.line - 1, start.line - 1, quoting=quoting
+        )
     mark, header = _header(heads, lines, wanted, fixed=skip is not None)
     return CsvLayout(
         encoding,
         mark,
-        tuple(map(unquote, header.fields)),
+        tuple(header.fields),
         header.line - 1,
         header.line - 1 + header.height,
-        quotes_all=all(map(is_quoted, header.fields)),
+        quotes_all=header.all_quoted,
+        quoting=quoting,
     )
 
 
@@ -100,16 +109,21 @@ class _Record:
     line: int
     height: int
     fields: list[str]
+    all_quoted: bool
 
 
-def _head(lines: list[str], mark: str, first_line: int) -> list[_Record]:
-    dialect = Dialect(mark)
+def _head(lines: list[str], dialect: Dialect, first_line: int) -> list[_Record]:
     records = []
     with contextlib.suppress(TableError):  # the head may end inside a quoted field
         for line, text in dialect.records(lines, first_line):
             if not dialect.is_blank(text):
                 height = len(text.encode(errors="replace").splitlines())
-                records.append(_Record(line, height, dialect.fields(text) or []))
+                fields = dialect.fields(text) or []
+                values, quoted = (
+                    list(map(dialect.unquote, fields)),
+                    all(map(dialect.is_quoted, fields)),
+                )
+                records.append(_Record(line, height, values, quoted))
     return records
 
 
@@ -141,7 +155,7 @@ def _header(
     ranked = []
     for mark, records in heads.items():
         for index, record in enumerate(records[:1] if fixed else records):
-            names = {fold(unquote(field)) for field in record.fields}
+            names = {fold(field) for field in record.fields}
             held = sum(not names.isdisjoint(own) for own in spellings)
             fits = all(len(r.fields) == len(record.fields) for r in records[index + 1 : index + 2])
             if held and len(record.fields) > 1:
@@ -152,9 +166,7 @@ def _header(
     with contextlib.suppress(csv.Error):
         mark = csv.Sniffer().sniff("".join(lines[-20:])[:20_000], "".join(heads)).delimiter
     first = next((r for r in heads[mark] if len(r.fields) > 1), None)
-    names_found = (
-        [unquote(field).strip() for field in first.fields] if first else [lines[0].strip()]
-    )
+    names_found = [field.strip() for field in first.fields] if first else [lines[0].strip()]
     missing = list(readings(wanted[0]))[-1].column
     raise OptionError(
         f"There is no column '{missing}'. The columns are {listed(names_found, 100)}. "

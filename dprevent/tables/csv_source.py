@@ -14,12 +14,15 @@ from typing import Any, BinaryIO, cast
 from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import EngineError, TableError, WriteError
+from dprevent.model.terms import Field
 from dprevent.model.text import counted
 from dprevent.tables.csv_layout import CsvLayout, find_layout, open_text
 from dprevent.tables.csv_splice import Cell, splice
-from dprevent.tables.csv_text import LONGEST_RECORD, Dialect, is_quoted
+from dprevent.tables.csv_text import LONGEST_RECORD, QUOTE_HINT
 from dprevent.tables.files import FileSource, Written, unglobbed
 from dprevent.tables.source import Edits, Table, name_fields
+
+_SHORT_HEADER = " If the header is at fault, give --skip 1 and --names."
 
 
 class CsvSource(FileSource):
@@ -48,16 +51,31 @@ class CsvSource(FileSource):
                 loaded = self._load(self._text, layout.data_line)
         loaded = loaded or self._load(self._tidy_copy(), 0)
         self._records = loaded.rows
+        if layout.quoting and "quote" not in options:
+            self._check_line_breaks(loaded, fields)
         blank = self.engine.execute("tables/csv_drop_blank", loaded=loaded, fields=fields)
         first = "the header" if layout.data_line > layout.skip else "the first row"
+        notes = [f"Skipped {counted(layout.skip, 'line')} above {first}."] * bool(layout.skip)
+        if "encoding" not in options and not layout.encoding.startswith("utf"):
+            notes.append(f"Read as {layout.encoding}. If accents look wrong, use --encoding.")
         self.table = Table(
             str(self.root),
             fields,
             self.engine.view("tables/csv_rows", loaded=loaded),
             loaded.rows - blank,
             layout.delimiter,
-            (f"Skipped {counted(layout.skip, 'line')} above {first}.",) if layout.skip else (),
+            tuple(notes),
         )
+
+    def _check_line_breaks(self, loaded: Relation, fields: Sequence[Field]) -> None:
+        found = self.engine.one(
+            "tables/csv_line_breaks", loaded=loaded, fields=fields, delimiter=self.layout.delimiter
+        )
+        if found.cells and found.cells == found.like_rows:
+            raise TableError(
+                f"In row {found.record:,} of {self.root}, a quoted value spans lines that look like "
+                f"whole rows. {QUOTE_HINT} If it is one value, add --quote double."
+            )
 
     def _is_plain(self) -> bool:
         """Whether DuckDB can read the file itself just as `Dialect` does."""
@@ -82,7 +100,7 @@ class CsvSource(FileSource):
     def _tidy_copy(self) -> Path:
         """The rows in UTF-8 with one kind of line end. A ragged row is an error."""
         layout, copy = self.layout, self._scratch / "tidy.csv"
-        dialect, width = Dialect(layout.delimiter), len(layout.names)
+        dialect, width = layout.dialect, len(layout.names)
         with (
             open_text(self._text, layout.encoding) as file,
             copy.open("w", encoding="utf-8", newline="") as tidy,
@@ -94,17 +112,21 @@ class CsvSource(FileSource):
                     continue
                 fields = dialect.fields(record)
                 if fields is None:
-                    raise TableError(f"Line {line:,} of {self.root} has a misplaced quote.")
+                    raise TableError(
+                        f"Line {line:,} of {self.root} has a misplaced quote. {QUOTE_HINT}"
+                    )
                 if len(fields) != width:
                     if "".join(fields[width if len(fields) > width else 0 :]).strip():
                         raise TableError(
                             f"Line {line:,} of {self.root} has {counted(len(fields), 'field')}, "
                             f"but the table has {width} columns."
+                            + _SHORT_HEADER
+                            * (line == layout.data_line + 1)
                         )
                     fields = (fields + [""] * width)[:width]
                 if '"' in record or layout.delimiter == " ":
                     bare = layout.delimiter == " "
-                    fields = [f.strip(" ") if bare or is_quoted(f) else f for f in fields]
+                    fields = [f.strip(" ") if bare or dialect.is_quoted(f) else f for f in fields]
                 tidy.write(layout.delimiter.join(fields) + "\n")
         return copy
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dprevent.errors import WriteError
 from dprevent.tables.csv_layout import CsvLayout, open_text
-from dprevent.tables.csv_text import Dialect, is_quoted, unquote
+from dprevent.tables.csv_text import Dialect
 
 Cell = tuple[int, int, str | None, str | None]  # record number, place, old value, new value
 
@@ -26,7 +26,7 @@ def splice(
     A new value is dressed like the field that it replaces, unless it is `verbatim` field text.
     `replaced` is told each field's former text.
     """
-    dialect = Dialect(layout.delimiter)
+    dialect = layout.dialect
     _check_round_trip(source, layout.encoding)
     number, cell = 0, next(cells, None)
     wanted = cell[0] if cell else 0
@@ -42,7 +42,10 @@ def splice(
             while cell and number == wanted:
                 _, place, old, new = cell
                 fields = dialect.fields(record) or []
-                if place >= len(fields) or unquote(fields[place]).strip() != (old or "").strip():
+                if (
+                    place >= len(fields)
+                    or dialect.unquote(fields[place]).strip() != (old or "").strip()
+                ):
                     raise WriteError(f"Line {line:,} does not hold the value that was read there.")
                 replaced((number, place, fields[place]))
                 text = (
@@ -66,7 +69,9 @@ def _dress(value: str, field: str, dialect: Dialect, layout: CsvLayout) -> str:
     core = field.strip(" \t")
     before, _, after = field.partition(core) if core else (field, "", "")
     value = value.strip(" \t")
-    by_habit = is_quoted(field) and (layout.quotes_all or not dialect.needs_quotes(unquote(field)))
+    by_habit = dialect.is_quoted(field) and (
+        layout.quotes_all or not dialect.needs_quotes(dialect.unquote(field))
+    )
     if by_habit or dialect.needs_quotes(value):
         value = '"' + value.replace('"', '""') + '"'
     return before + value + after

@@ -4,7 +4,7 @@ import contextlib
 
 from dprevent.engines.duck import DuckEngine
 from dprevent.engines.templates import identifier
-from dprevent.errors import OptionError, TableError, WriteError
+from dprevent.errors import EngineError, OptionError, TableError, WriteError
 from dprevent.model.conditions import find_column
 from dprevent.model.terms import Field
 from dprevent.model.text import listed
@@ -17,7 +17,8 @@ class DatabaseSource(Source):
 
     def __init__(self, engine: DuckEngine, name: str, key: str | None) -> None:
         self.engine = engine
-        self.name, self._is_view = _find(engine, name)
+        path, self._is_view = _find(engine, name)
+        self.name, self.local_name = ".".join(map(identifier, path)), ".".join(path[1:])
         columns = engine.fetch("tables/columns", table=self.name)
         fields = name_fields([c.column_name for c in columns], [c.column_type for c in columns])
         names = [field.name for field in fields]
@@ -25,7 +26,8 @@ class DatabaseSource(Source):
             fields[names.index(find_column(key, names, "--key"))] if key else None
         )
         self._has_rowid = not self._is_view and "rowid" not in map(str.lower, names)
-        rows = engine.view(
+        steady = self.key or self._has_rowid  # or else only a copy has lasting row numbers
+        rows = (engine.view if steady else engine.table)(
             "tables/table_rows", table=self.name, fields=fields, key=self.key, rowid=self._has_rowid
         )
         self.table = Table(name, fields, rows, engine.count(rows))
@@ -33,7 +35,7 @@ class DatabaseSource(Source):
     def check_changeable(self, *, in_place: bool) -> None:
         if in_place and self._is_view:
             raise OptionError(f"{self.table.label} is a view, so it cannot be changed in place.")
-        if not self.key and not self._has_rowid:
+        if in_place and not self.key and not self._has_rowid:
             raise OptionError(f"Name a unique column of {self.table.label} with --key.")
 
     def _digest(self, table: Table) -> list[str]:
@@ -51,17 +53,22 @@ class DatabaseSource(Source):
             changes = self.engine.table("tables/by_rowid", changes=changes, table=self.name)
         row = identifier(self.key.stored_name) if self.key else "rowid"
         columns = {field: identifier(field.stored_name) for field in edits.fields}
-        run_updates(self.engine, self.name, changes, row, columns)
+        try:
+            run_updates(self.engine, self.name, changes, row, columns)
+        except EngineError as error:
+            raise WriteError(
+                f"{self.table.label} refuses the change, and is as it was: {error.cause} Write a copy with -o instead."
+            ) from error
         if self.fingerprints() != expected:
             raise WriteError(
-                f"Updating {self.table.label} moves its rows, so a log by row number could not "
+                f"Updating {self.table.label} moves its rows or changes other columns, so a log by row number could not "
                 "undo it. Name a unique column with --key."
             )
         return expected
 
 
-def _find(engine: DuckEngine, name: str) -> tuple[str, bool]:
-    """The quoted name of a table, and whether it is a view."""
+def _find(engine: DuckEngine, name: str) -> tuple[list[str], bool]:
+    """The database, schema and name of a table, and whether it is a view."""
     import sqlglot
 
     parts = [name]
@@ -74,7 +81,7 @@ def _find(engine: DuckEngine, name: str) -> tuple[str, bool]:
             spelled = [full[-len(wanted) :], [full[0], full[2]]]
             visible = len(wanted) > 1 or table.in_search_path
             if visible and [p.lower() for p in wanted] in ([p.lower() for p in s] for s in spelled):
-                return ".".join(map(identifier, full)), table.table_type == "VIEW"
+                return full, table.table_type == "VIEW"
     known = [
         t.table_name if t.in_search_path else f"{t.table_schema}.{t.table_name}" for t in tables
     ]

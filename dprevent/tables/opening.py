@@ -9,10 +9,11 @@ from typing import Any
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import OptionError, TableError
 from dprevent.model.settings import flag
+from dprevent.model.text import listed
 from dprevent.tables.files import FileSource, is_parquet_name
 from dprevent.tables.parquet_source import ParquetSource
 
-_TEXT_OPTIONS = ("names", "delimiter", "encoding", "skip")
+TEXT_OPTIONS = ("names", "delimiter", "encoding", "quote", "skip")
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or an Excel workbook. Save the table as CSV or Parquet",
     b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the table as CSV or Parquet",
@@ -24,8 +25,7 @@ def locate(engine: DuckEngine, source: str | os.PathLike[str], scratch: Path) ->
     """The files of a source. A delimited file is not read yet."""
     path = Path(source).expanduser()
     if path.is_file():
-        with path.open("rb") as file:
-            start = file.read(16)
+        start = _start(path)
         if start.startswith(b"PAR1") or is_parquet_name(path):
             return ParquetSource(engine, path, [path])
         if start[8:12] == b"DUCK":
@@ -55,29 +55,45 @@ def open_file(
 
 
 def refuse_text_options(options: Mapping[str, Any]) -> None:
-    for option in _TEXT_OPTIONS:
+    for option in TEXT_OPTIONS:
         if option in options:
             raise OptionError(f"{flag(option)} applies only to delimited text files.")
 
 
-def _parquet_files(path: Path) -> tuple[Path, list[Path]]:
+def _parquet_files(path: Path) -> tuple[Path, list[Path], list[str]]:
+    """The folder, its Parquet files whatever their names, and notes."""
     if path.is_dir():
-        root, found = path, [file for file in path.rglob("*") if is_parquet_name(file)]
+        root = path
+        found = [
+            Path(at, name) for at, _, names in os.walk(path, followlinks=True) for name in names
+        ]
     elif path.exists():
         raise TableError(f"{path} is not a regular file. Save its contents to one first.")
     else:
         root = next(folder for folder in (*path.parents, Path()) if folder.is_dir())
-        found = list(root.glob(str(path.relative_to(root)))) if glob.has_magic(str(path)) else []
-        if not found:
+        names = glob.glob(str(path.relative_to(root)), root_dir=root, recursive=True)  # noqa: PTH207
+        if not (found := [root / name for name in names]):
             raise TableError(f"There is no file {path}.")
-    files = sorted(
-        file
-        for file in found
-        if file.is_file() and not any(_hidden(name) for name in file.relative_to(root).parts)
-    )
-    if not files or not all(map(is_parquet_name, files)):
+    if any((root / name).is_dir() for name in ("_delta_log", ".hoodie")) or any(
+        root.glob("metadata/*.metadata.json")
+    ):
+        raise TableError(
+            f"{root} is a Delta, Iceberg or Hudi table, whose files may include deleted rows. "
+            "Read it through its engine, or export it."
+        )
+    visible = [
+        f for f in sorted(found) if f.is_file() and not any(map(_hidden, f.relative_to(root).parts))
+    ]
+    files = [file for file in visible if is_parquet_name(file) or _start(file).startswith(b"PAR1")]
+    if not files:
         raise TableError(f"A folder or glob must give Parquet files, and {path} does not.")
-    return root, files
+    others = sorted(file.name for file in set(visible).difference(files))
+    return root, files, [f"Skipped, as not Parquet: {listed(others, 5)}."] if others else []
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(16)
 
 
 def _hidden(name: str) -> bool:

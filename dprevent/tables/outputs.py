@@ -10,6 +10,22 @@ from pathlib import Path
 
 from dprevent.errors import WriteError
 
+_UNWRITABLE = (
+    ".xlsx",
+    ".xls",
+    ".json",
+    ".jsonl",
+    ".duckdb",
+    ".db",
+    ".feather",
+    ".arrow",
+    ".zip",
+    ".zst",
+    ".bz2",
+    ".xz",
+    ".parquet.gz",
+)
+
 
 def check_targets(targets: Iterable[tuple[str, Path, bool]], inputs: Sequence[Path]) -> None:
     """Refuse early. Each target is its option, its path, and whether it may be overwritten."""
@@ -19,6 +35,10 @@ def check_targets(targets: Iterable[tuple[str, Path, bool]], inputs: Sequence[Pa
         if real in taken or (real.exists() and any(map(real.samefile, inputs))):
             hint = " Use --in-place to change the source." if option == "--output" else ""
             raise WriteError(f"{option}: {path} is also {taken.get(real, 'an input')}.{hint}")
+        if path.name.lower().endswith(_UNWRITABLE):
+            raise WriteError(
+                f"{option}: tables are written as CSV, gzipped CSV or Parquet, not as {path.name}."
+            )
         if real.exists() and not real.is_file():
             raise WriteError(f"{option}: {path} exists and is not a regular file.")
         if real.exists() and not overwrite:
@@ -78,6 +98,8 @@ class Outputs:
         for staged in self._staged[self._published :]:
             if not staged.existed and staged.target.exists():
                 raise WriteError(f"{staged.target} appeared during the run, and was left alone.")
+            # Hadoop would hold the old checksum against the new file.
+            staged.target.with_name(f".{staged.target.name[:250]}.crc").unlink(missing_ok=True)
             staged.temporary.replace(staged.target)
             self._published += 1
             _sync_folder(staged.target.parent)

@@ -15,7 +15,9 @@ from dprevent.tables.source import PART_BITS, Edits, Table, digest_contents, nam
 class ParquetSource(FileSource):
     is_parquet = True
 
-    def __init__(self, engine: DuckEngine, root: Path, paths: Sequence[Path]) -> None:
+    def __init__(
+        self, engine: DuckEngine, root: Path, paths: Sequence[Path], notes: Sequence[str] = ()
+    ) -> None:
         super().__init__(engine, root, paths)
         try:
             stored = engine.fetch("tables/parquet_columns", paths=list(map(unglobbed, paths)))
@@ -29,7 +31,7 @@ class ParquetSource(FileSource):
             [column.column_type for column in stored] + ["VARCHAR"] * len(self._partitions),
         )
         rows = self._view(self.paths)
-        self.table = Table(str(root), fields, rows, engine.count(rows))
+        self.table = Table(str(root), fields, rows, engine.count(rows), notes=tuple(notes))
 
     def _view(self, paths: Sequence[Path]) -> Relation:
         return self.engine.view(
@@ -48,6 +50,8 @@ class ParquetSource(FileSource):
         return self._digests(self.table)
 
     def write(self, edits: Edits, targets: dict[int, Path], name: Path) -> Written:
+        from pyarrow import ArrowException
+
         from dprevent.tables.parquet_splice import splice
 
         for field in edits.fields:
@@ -59,7 +63,12 @@ class ParquetSource(FileSource):
         edited = self.engine.arrow("tables/edited_rows", edits=edits)
         columns = {f"c{f.position}": f.stored_name for f in edits.fields}
         for part, target in targets.items():
-            splice(self.paths[part], target, edited, columns, first_id=(part << PART_BITS) + 1)
+            try:
+                splice(self.paths[part], target, edited, columns, first_id=(part << PART_BITS) + 1)
+            except ArrowException as error:
+                raise WriteError(
+                    f"{self.paths[part]} cannot be written back ({error}). Write a CSV with -o instead."
+                ) from error
         written = self._view([targets.get(part, path) for part, path in enumerate(self.paths)])
         found, expected = (
             self.engine.one("tables/checksum", rows=rows, fields=self.table.fields)

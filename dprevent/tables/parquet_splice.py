@@ -31,8 +31,10 @@ def splice(
     ids = np.from_dlpack(edited["row_id"].combine_chunks()) if len(edited) else np.empty(0, int)
     with source.open("rb") as old, target.open("wb") as new, pq.ParquetFile(source) as reader:
         footer = read_footer(old)
-        paths = [reader.schema.column(i).path for i in range(len(reader.schema))]
-        leaves = {paths.index(name): column for column, name in columns.items() if name in paths}
+        paths = [reader.schema.column(i).path.lower() for i in range(len(reader.schema))]
+        leaves = {
+            paths.index(n.lower()): column for column, n in columns.items() if n.lower() in paths
+        }
         new.write(MAGIC)
         copied: list[tuple[Struct, int]] = []
         for index, group in enumerate(footer.listed(_ROW_GROUPS)):

@@ -14,8 +14,9 @@
     {%- endif -%}
 {%- endmacro %}
 
-{% macro total(count) -%}
-    {{ "sum(ww)" if count == "ww" else "cast(sum(%s) as bigint)" % count }}
+{% macro total(count, where=none) -%}
+    {%- set sum = "coalesce(sum(%s) filter (where %s), 0)" % (count, where) if where else "sum(%s)" % count -%}
+    {{ sum if count == "ww" else "cast(%s as bigint)" % sum }}
 {%- endmacro %}
 
 {# Counts added up again. #}

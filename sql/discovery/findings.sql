@@ -1,6 +1,7 @@
 {# Every frequent rule that is past alpha, direct and indirect.
    In: rules, terms.
-   Out: the columns of `rule` in rule.sql, significant, and counted (whether it is a finding). #}
+   Out: the columns of `rule` in rule.sql, significant, t1 to t4 (the table that was tested),
+        and counted (whether it is a finding). #}
 {% from "discovery/rule.sql" import bound, confident, past_alpha, rule %}
 {% from "discovery/significance.sql" import beyond_chance, side %}
 {% from "discovery/words.sql" import anchor, same, subset, words %}
@@ -13,6 +14,7 @@ with rated as (
         {{ side(terms, "group", "t1", "t2") }},
         {{ side(terms, "control", "t3", "t4") }}
     from {{ rules }}
+    where tested
 ),
 {# elb never exceeds the measure itself, so only these pairs can have a finding of either kind. #}
 suspects as materialized (
@@ -30,7 +32,7 @@ lowest as (
 premises as (
     select x.*, {{ bound(terms, "x") }} as bound
     from {{ rules }} as x join lowest using (group_id)
-    where group_n >= support and context_c >= support
+    where tested and group_n >= support and context_c >= support
         and {{ bound(terms, "x") }} > greatest(0, needed_rate * group_{{ w }}n)
         and {{ confident(terms, "context_" ~ w ~ "c", "context_" ~ w ~ "n") }}
 ),
@@ -41,14 +43,14 @@ anchored as (
         on {{ subset(terms.layout, "a", "w") }}
 ),
 candidates as (
-    select {{ rule(terms, "b", "b") }}, b.significant
+    select {{ rule(terms, "b", "b") }}, b.significant, b.t1, b.t2, b.t3, b.t4
     from suspects as b
-    where (group_c >= support or size = 0 and {{ (not terms.settings.min_support) | literal }})
+    where (group_c >= support{{ " or size = 0" if not terms.settings.min_support }})
         and {{ confident(terms, "group_rate_c", "group_rate_n") }}
 
     union all
 
-    select {{ rule(terms, "b", "x") }}, b.significant
+    select {{ rule(terms, "b", "x") }}, b.significant, b.t1, b.t2, b.t3, b.t4
     from suspects as b join anchored as x
         on x.group_id = b.group_id
         and {{ same(terms.layout, "b.a", "x.a") }}

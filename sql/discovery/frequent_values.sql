@@ -1,5 +1,5 @@
 {# The values that reach the support threshold within some group: the only ones worth a bit.
-   In: read_values, members (cell, group_id, support), binned (places whose numbers are not items).
+   In: read_values, members (members.sql), binned (places whose numbers are not items).
    Out: place, folded, number, raw, n: one row per spelling of a text, and one per number. #}
 with candidates as (
     select place, coalesce(folded, '') as folded, coalesce(number, 1e301) as number, cell, n,
@@ -11,8 +11,8 @@ with candidates as (
 frequent as (
     select distinct place, folded, number
     from candidates join {{ members }} using (cell)
-    group by place, folded, number, group_id, support
-    having sum(n) >= support
+    group by place, folded, number, group_id, least_rows
+    having sum(n) >= least_rows
 )
 select place, nullif(folded, '') as folded, nullif(number, 1e301) as number, raw,
     cast(sum(n) as bigint) as n

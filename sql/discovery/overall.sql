@@ -1,4 +1,11 @@
 {# Each group against the whole table.
-   In: rules, terms. Out: the columns of `rule` in rule.sql. #}
+   In: rules, terms. Out: the columns of `rule` in rule.sql, low and high. #}
+{% from "discovery/intervals.sql" import interval %}
 {% from "discovery/rule.sql" import rule %}
-select {{ rule(terms, "b", "b") }} from {{ rules }} as b where size = 0
+{% from "discovery/significance.sql" import side %}
+select *, {{ interval(terms) }}
+from (
+    select {{ rule(terms, "b", "b") }}, {{ side(terms, "group", "t1", "t2") }}, {{ side(terms, "control", "t3", "t4") }}
+    from {{ rules }} as b
+    where size = 0
+) as whole

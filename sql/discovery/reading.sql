@@ -66,7 +66,7 @@
     {%- endfor -%}
     case when regexp_matches({{ x }}, {{ patterns[order] | literal }}) then
         10000 * (cast({{ parts.y }} as double) + case
-            when length({{ parts.y }}) = 4 then 0 when {{ parts.y }} < '69' then 2000 else 1900 end)
+            when length({{ parts.y }}) = 4 then 0 when {{ parts.y }} < '40' then 2000 else 1900 end)
         + 100 * coalesce(
             try_cast({{ parts.m }} as double),
             (strpos('janfebmaraprmayjunjulaugsepoctnovdec', lower(substr({{ parts.m }}, 1, 3))) + 2) / 3)
@@ -99,7 +99,7 @@
 {%- endmacro %}
 
 {% macro any_holds(matches, columns) -%}
-    ({% for match in matches %}{{ holds(match, columns) }}{{ " or " if not loop.last }}{% endfor %})
+    ({% for match in matches %}{{ holds(match, columns) }}{{ " or " if not loop.last }}{% else %}false{% endfor %})
 {%- endmacro %}
 
 {% macro filled(column) -%}

@@ -28,6 +28,9 @@ select *,
         {% for match in roles.protected %}
         + case when {{ holds(match, columns) }} then cast({{ 2 ** loop.index0 }} as bigint) else 0 end
         {% endfor %}
+        {% if roles.reference %}
+        + case when true{% for _, own in roles.reference | groupby("column") %} and {{ any_holds(own, columns) }}{% endfor %} then {{ REFERENCE_BIT }} else 0 end
+        {% endif %}
     as bigint) as cell,
     case when {{ any_holds(roles.adverse, columns) }} then 1 else 0 end as adverse,
     {% if roles.weight %}
@@ -36,7 +39,9 @@ select *,
     1 as weight
     {% endif %}
 from readable
+{% if roles.adverse %}
 where {{ "x%d is not null" % roles.decision.field.position if roles.needs_number else filled(roles.decision) }}
     {% if roles.exclude %}
     and not coalesce({{ any_holds(roles.exclude, columns) }}, false)
     {% endif %}
+{% endif %}

@@ -24,7 +24,7 @@ where {{ has_any(step.undecided) }}
 {% else %}
 select state.*
 from {{ state }} as state
-semi join (select * from {{ tally }} where {{ length(layout) }} < {{ layout.max_length }} or {{ step.free | literal }}) as kept
+semi join (select * from {{ tally }} where {{ length(layout.length_masks) }} < {{ layout.max_length }} or {{ step.free | literal }}) as kept
     on {{ same(layout, "state.w", "kept.w", step.decided) }}
 where {{ has_any(step.column, "state.w") }} and {{ has_any(step.undecided, "state.w") }}
 {% endif %}

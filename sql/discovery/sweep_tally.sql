@@ -1,6 +1,6 @@
 {# Half a step of the sweep: count the contexts that end in this step's column.
    A row of the state is a context (its decided bits) with the items that it may still take on.
-   In: state, layout, step, counts, and what to keep: members (cell, group_id, support) keeps the
+   In: state, layout, step, counts, and what to keep: members (members.sql) keeps the
        contexts that reach the support in some group, and guide (sweep_guide.sql) keeps those that it lists.
    Out: the words, cell, and the counts. #}
 {% from "discovery/counts.sql" import totals %}
@@ -17,8 +17,8 @@ kept as (
     {% else %}
     select {{ words(layout) }}
     from contexts join {{ members }} using (cell)
-    group by {{ words(layout) }}, group_id, support
-    having sum(n) >= support
+    group by {{ words(layout) }}, group_id, least_rows
+    having sum(n) >= least_rows
     {% endif %}
 )
 select contexts.*

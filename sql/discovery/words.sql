@@ -38,13 +38,13 @@
 {%- endmacro %}
 
 {# The number of conditions in a context. #}
-{% macro length(layout, prefix="w") -%}
-    ({% for mask in layout.length_masks %}cast(bit_count({{ prefix }}{{ loop.index0 }} & {{ mask }}) as integer){{ " + " if not loop.last }}{% endfor %})
+{% macro length(masks, prefix="w") -%}
+    ({% for mask in masks %}cast(bit_count({{ prefix }}{{ loop.index0 }} & {{ mask }}) as integer){{ " + " if not loop.last }}{% endfor %})
 {%- endmacro %}
 
 {# The words of a row of rows.sql. #}
 {% from "discovery/reading.sql" import holds %}
-{% macro encoded(layout, columns) -%}
+{% macro encoded(layout, columns, prefix="w") -%}
     {% for word in layout.words %}
     cast(0
         {% for column in layout.columns if word in column.words %}
@@ -54,8 +54,13 @@
             {% endfor %}
             else 0 end
         {% endfor %}
-    as bigint) as w{{ word }}{{ "," if not loop.last }}
+    as bigint) as {{ prefix }}{{ word }}{{ "," if not loop.last }}
     {% endfor %}
+{%- endmacro %}
+
+{# What identifies a rule: its group, its context w, and its premise x. #}
+{% macro rule_name(layout, table="") -%}
+    {{ table }}group_id, {{ words(layout, table ~ "w") }}, {{ words(layout, table ~ "x") }}
 {%- endmacro %}
 
 {% macro group_label(terms) -%}

@@ -1,4 +1,4 @@
 {# The distinct profiles whose impact is wanted.
-   In: profiles, layout. Out: the words, and one cell for all. #}
-{% from "discovery/words.sql" import words %}
-select distinct {{ words(layout) }}, 0 as cell from {{ profiles }}
+   In: units, layout, prefix (of the words). Out: the words, and one cell for all. #}
+{% from "discovery/words.sql" import renamed %}
+select distinct {{ renamed(layout, prefix, "w") }}, 0 as cell from {{ units }}

@@ -1,8 +1,8 @@
 {# Rules for the linear program.
    In: worst, counted (the same rules, counted at the start), terms. Out: counted, with is_first and reason. #}
 {% from "repair/reason.sql" import reason %}
-{% from "discovery/words.sql" import words %}
-{% set name = "group_id, " ~ words(terms.layout) ~ ", " ~ words(terms.layout, "x") %}
+{% from "discovery/words.sql" import rule_name %}
+{% set name = rule_name(terms.layout) %}
 select counted.*, is_first, {{ reason(terms) }} as reason
 from {{ counted }} as counted join {{ worst }} using ({{ name }})
 order by shortfall desc, {{ name }}

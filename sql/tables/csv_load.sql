@@ -5,6 +5,6 @@ from read_csv(
     {{ path | literal }},
     columns = { {% for _ in layout.names %}'c{{ loop.index0 }}': 'VARCHAR'{{ ", " if not loop.last }}{% endfor %} },
     delim = {{ layout.delimiter | literal }}, skip = {{ skip }}, max_line_size = {{ longest }}, buffer_size = {{ longest }},
-    quote = '"', escape = '"', comment = '', header = false, compression = 'none',
+    quote = '{{ '"' if layout.quoting }}', escape = '{{ '"' if layout.quoting }}', comment = '', header = false, compression = 'none',
     auto_detect = false, hive_partitioning = false, strict_mode = true
 )

@@ -1,0 +1,59 @@
+"""`dprevent.compare`."""
+
+from dataclasses import replace
+from typing import Any, Unpack
+
+from dprevent.api.options import gather
+from dprevent.api.session import session
+from dprevent.api.side_files import check_side_files, stage_side_files
+from dprevent.discovery.audit import run_audit
+from dprevent.discovery.decision import resolve_decision
+from dprevent.discovery.summary import summarize
+from dprevent.discovery.terms import resolve_terms
+from dprevent.model.options import AuditOptions
+from dprevent.model.results import CompareResult
+from dprevent.model.settings import Settings
+from dprevent.repair.frequent import frequent_rules
+from dprevent.repair.quality import measure_quality
+from dprevent.repair.versions import align, weights_in
+from dprevent.tables.outputs import staging
+
+
+def compare(before: Any, after: Any, **options: Unpack[AuditOptions]) -> CompareResult:
+    """Measure what a repair removed, preserved, lost and created, on the terms of `before`.
+
+    Takes the keywords of `audit`. `findings` gets those of `after`.
+    """
+    given = gather(options, AuditOptions)
+    settings = Settings.parse(given)
+    with session(given) as run, staging() as outputs:
+        engine = run.engine
+        first = run.open(before, settings.wanted, settings.key)
+        second = run.open(after, settings.adverse[:1], None)
+        check_side_files(run, first, second)
+        own = weights_in(first.table, settings)
+        decision = resolve_decision(engine, first.table, own)
+        earlier = run_audit(
+            engine, first.table, resolve_terms(engine, first.table, own, decision, run.outside(own))
+        )
+        frequent = frequent_rules(earlier)
+        version = align(earlier, frequent, second.table, settings)
+        later = run_audit(
+            engine, version.table, replace(earlier.terms, roles=version.roles, notes=())
+        )
+        quality = measure_quality(
+            earlier,
+            later,
+            frequent,
+            cells=version.cells,
+            changed=version.differences,
+            roles=version.frequent_roles,
+        )
+        found, left = summarize(earlier), summarize(later)
+        result = CompareResult(
+            version.changed, None, found, left, quality, (*found.notes, *version.notes)
+        )
+        stage_side_files(run, outputs, later, found)
+        outputs.flush()
+        outputs.publish()
+        return result

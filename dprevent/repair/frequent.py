@@ -1,0 +1,72 @@
+"""FR: the frequent rules of the whole table, for either decision, whose loss a repair should limit."""
+
+from dataclasses import dataclass, replace
+
+from dprevent.discovery.audit import Audit
+from dprevent.discovery.groups import load_members
+from dprevent.discovery.items import Items, estimate_contexts, find_items, lay_out
+from dprevent.discovery.survey import Survey
+from dprevent.discovery.sweep import sweep_groups
+from dprevent.engines.base import Engine, Relation
+from dprevent.errors import LimitError
+from dprevent.model.settings import Amount
+from dprevent.model.terms import Layout, Roles, Terms, everyone
+from dprevent.tables.source import Table
+
+_MOST_PREMISES = 50_000  # as estimated: past this, rules are counted to a shorter length
+
+
+@dataclass(frozen=True)
+class FrequentRules:
+    roles: Roles
+    layout: Layout  # context columns, and protected columns that do not count towards the length
+    support: int
+    rules: Relation
+
+
+def frequent_rules(audit: Audit) -> FrequentRules:
+    engine, table, terms = audit.engine, audit.table, audit.terms
+    least = terms.settings.min_support or Amount.parse("min_support", "2%")
+    support = max(1, int(-(-least.of(terms.rows) // 1)))
+    protected = terms.with_role("protected")
+    roles = replace(terms.roles, protected=(), reference=())
+    if roles.survey_scale:
+        roles = replace(roles, weight=None, survey_scale=0)
+    fields = [table.field(name, "") for name in terms.with_role("context") + protected]
+    cuts = {reading.column: ",".join(reading.cuts) for reading in terms.readings if reading.cuts}
+    items: list[Items] = []
+    if fields:
+        with engine.scope():
+            survey = Survey(engine, table, terms.settings, fields, roles=roles, compared=cuts)
+            items, _ = find_items(survey, [everyone(terms.rows, support)], cuts, keep_outcomes=True)
+        roles = roles.reading(survey.columns)
+    length = terms.layout.max_length
+    contexts = [column for column in items if column.name not in protected]
+    while length > 1 and estimate_contexts(contexts, support / terms.rows, length) > _MOST_PREMISES:
+        length -= 1
+    while True:
+        layout = Layout(lay_out(items, free=protected), length)
+        try:
+            return FrequentRules(
+                roles, layout, support, count_frequent(engine, table, terms, roles, layout, support)
+            )
+        except LimitError:
+            if not length:
+                raise
+            length //= 2
+
+
+def count_frequent(
+    engine: Engine, table: Table, terms: Terms, roles: Roles, layout: Layout, support: int
+) -> Relation:
+    with engine.scope() as keep:
+        rows = engine.view("discovery/rows", source=table.rows, roles=roles)
+        profiles = engine.table("discovery/profiles", rows=rows, roles=roles, layout=layout)
+        members = load_members(engine, profiles, [everyone(terms.rows, support)])
+        counts = sweep_groups(engine, profiles, layout, ("n", "c"), members, 2 * terms.rows)
+        keep.append(
+            engine.table(
+                "repair/frequent_rules", counts=counts, layout=layout, terms=terms, support=support
+            )
+        )
+        return keep[0]

@@ -1,2 +1,0 @@
-{# In: profiles. Out: n, the number of adverse rows. #}
-select sum(c) as n from {{ profiles }}

@@ -1,0 +1,12 @@
+{# A macro for the columns that say which unit a row of rows.sql is in. An empty rank comes last. #}
+{% from "discovery/words.sql" import encoded %}
+{% macro unit_columns(pool) -%}
+    {{ encoded(pool.terms.layout, pool.roles.columns) }},
+    {% if pool.frequent %}
+    {{ encoded(pool.frequent, pool.roles.columns, "f") }},
+    {% endif %}
+    {% if pool.rank %}
+    coalesce(x{{ pool.rank.position }}, -1e301) as rank_value,
+    {% endif %}
+    cell, adverse
+{%- endmacro %}
