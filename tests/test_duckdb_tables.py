@@ -5,6 +5,7 @@ import pytest
 from helpers import LOAN_TERMS, LOANS
 
 import dprevent
+from dprevent.api.table_delivery import TableDelivery
 
 
 @pytest.fixture
@@ -77,3 +78,18 @@ def test_undo_refuses_another_table(database):
         con.execute("create table other as select * replace ('granted' as loan) from mart.loans")
     with pytest.raises(dprevent.DpreventError, match="describes mart.Loans, not main.other"):
         dprevent.undo("other", database=database, changes=done.written[0])
+
+
+def test_a_change_by_someone_else_stops_the_run(database, monkeypatch):
+    deliver = TableDelivery.deliver
+    with duckdb.connect(database) as con:
+
+        def late(*arguments):
+            con.cursor().execute("update mart.loans set age = 99 where application_id = 'A00001'")
+            return deliver(*arguments)
+
+        original = contents(con)
+        monkeypatch.setattr(TableDelivery, "deliver", late)
+        with pytest.raises(dprevent.DpreventError, match="changed during the run"):
+            dprevent.clean("mart.loans", con=con, key="application_id", in_place=True, **LOAN_TERMS)
+        assert contents(con)[1:] == original[1:]

@@ -1,14 +1,16 @@
 """`dprevent.clean`."""
 
-import contextlib
 import math
+import os
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 from dprevent.api.delivery import Delivery
+from dprevent.api.file_delivery import FileDelivery, FrameDelivery
 from dprevent.api.options import gather
-from dprevent.api.session import session
+from dprevent.api.session import Session, session
 from dprevent.api.side_files import stage_side_files
+from dprevent.api.table_delivery import TableDelivery
 from dprevent.discovery.audit import run_audit
 from dprevent.discovery.decision import resolve_decision
 from dprevent.discovery.summary import summarize
@@ -21,7 +23,10 @@ from dprevent.model.text import counted
 from dprevent.repair.method import Job
 from dprevent.repair.run import METHODS, run_repair
 from dprevent.repair.values import favourable_value
-from dprevent.tables.outputs import staging
+from dprevent.tables.database import DatabaseSource, names_a_file
+from dprevent.tables.files import FileSource
+from dprevent.tables.outputs import Outputs, staging
+from dprevent.tables.source import Source
 
 
 def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
@@ -33,27 +38,31 @@ def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
     """
     given = gather(options, CleanOptions)
     settings, how = Settings.parse(given), RepairSettings.parse(given, METHODS)
-    _check(given, settings, how)
+    _check(given, settings, how, is_frame=not isinstance(source, str | os.PathLike))
     in_place = given.get("in_place", False)
-    with session(given, write=in_place) as run, staging() as outputs:
-        engine = run.engine
-        with engine.transaction() if run.in_database else contextlib.nullcontext():
-            opened = run.open(source, settings.wanted, settings.key)
-            delivery = Delivery(run, opened, outputs, reshapes=METHODS[how.method].reshapes)
-            table = opened.table
-            decision = resolve_decision(engine, table, settings, texts(how.change_to))
-            terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
-            if METHODS[how.method].grants:
-                favourable_value(decision, how.change_to)  # fail now, and not on the day it matters
-            found = run_audit(engine, table, terms)
-            before = summarize(found)
-            outcome = run_repair(Job(found, how, decision))
-            after = summarize(outcome.after)
-            refused = _refusal(outcome.changed, how, before, after, in_place=in_place)
-            written: tuple[str, ...] = ()
-            if not refused:
-                stage_side_files(run, outputs, found, before)
-                written = delivery.deliver(outcome.result)
+    tables = [
+        given[name]
+        for name in ("output", "changes")
+        if name in given and not names_a_file(given[name])
+    ]
+    with session(given, write=in_place or bool(tables)) as run, staging() as outputs:
+        opened = run.open(source, settings.wanted, settings.key)
+        delivery = _delivery(run, opened, outputs, reshapes=METHODS[how.method].reshapes)
+        engine, table = run.engine, opened.table
+        decision = resolve_decision(engine, table, settings, texts(how.change_to))
+        terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
+        if METHODS[how.method].grants:
+            favourable_value(decision, how.change_to)  # fail now, and not on the day it matters
+        found = run_audit(engine, table, terms)
+        before = summarize(found)
+        outcome = run_repair(Job(found, how, decision))
+        after = summarize(outcome.after)
+        limited = "max_changes" in given or not METHODS[how.method].reshapes
+        refused = _refusal(outcome.changed * limited, how, before, after, in_place=in_place)
+        written: tuple[str, ...] = ()
+        if not refused:
+            stage_side_files(run, outputs, found, before)
+            written = delivery.deliver(outcome.result)
     return CleanResult(
         method=how.method,
         changed=outcome.changed,
@@ -65,19 +74,33 @@ def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
         table_written=not refused and not given.get("dry_run"),
         written=written,
         refused=refused,
+        table=delivery.table,
         notes=(*before.notes, *outcome.notes),
     )
 
 
-def _check(given: Mapping[str, Any], settings: Settings, how: RepairSettings) -> None:
-    if sum(bool(given.get(name)) for name in ("output", "in_place", "dry_run")) != 1:
+def _delivery(run: Session, source: Source, outputs: Outputs, *, reshapes: bool) -> Delivery:
+    if isinstance(source, FileSource):
+        return FileDelivery(run, source, outputs, reshapes=reshapes)
+    if isinstance(source, DatabaseSource):
+        return TableDelivery(run, source, outputs)
+    return FrameDelivery(run, cast(Any, source), outputs)
+
+
+def _check(
+    given: Mapping[str, Any], settings: Settings, how: RepairSettings, *, is_frame: bool
+) -> None:
+    if sum(bool(given.get(name)) for name in ("output", "in_place", "dry_run")) not in (
+        1,
+        not is_frame,
+    ):
         raise OptionError("Give exactly one of -o FILE, --in-place and --dry-run.")
     method = METHODS[how.method]
     refused = {"rank_by", "passes"}.difference(method.options)
     refused |= {"in_place", "changes", "sql"} if method.reshapes else set()
     refused |= {"background", "background_rules"} if method.needs_groups else set()
     for option in sorted(refused):
-        if given.get(option):
+        if given.get(option) is not None and given[option] is not False:
             cause = ", since it must see the protected columns" * option.startswith("background")
             cause += ", since it reshapes the table: use -o" * (
                 option in ("in_place", "changes", "sql")

@@ -10,21 +10,21 @@ from dprevent.discovery.audit import run_audit
 from dprevent.discovery.decision import resolve_decision
 from dprevent.discovery.summary import summarize
 from dprevent.discovery.terms import resolve_terms
-from dprevent.model.options import AuditOptions
+from dprevent.model.options import CompareOptions
 from dprevent.model.results import CompareResult
 from dprevent.model.settings import Settings
-from dprevent.repair.frequent import frequent_rules
+from dprevent.repair.frequent import counted_in, frequent_rules
 from dprevent.repair.quality import measure_quality
 from dprevent.repair.versions import align, weights_in
 from dprevent.tables.outputs import staging
 
 
-def compare(before: Any, after: Any, **options: Unpack[AuditOptions]) -> CompareResult:
+def compare(before: Any, after: Any, **options: Unpack[CompareOptions]) -> CompareResult:
     """Measure what a repair removed, preserved, lost and created, on the terms of `before`.
 
     Takes the keywords of `audit`. `findings` gets those of `after`.
     """
-    given = gather(options, AuditOptions)
+    given = gather(options, CompareOptions)
     settings = Settings.parse(given)
     with session(given) as run, staging() as outputs:
         engine = run.engine
@@ -45,9 +45,9 @@ def compare(before: Any, after: Any, **options: Unpack[AuditOptions]) -> Compare
             earlier,
             later,
             frequent,
+            counted_in(frequent, later, version.frequent_roles),
             cells=version.cells,
             changed=version.differences,
-            roles=version.frequent_roles,
         )
         found, left = summarize(earlier), summarize(later)
         result = CompareResult(

@@ -22,7 +22,8 @@ def gather(given: Mapping[str, Any], allowed: type) -> dict[str, Any]:
         stored = _read_config(path)
         _check_names(stored, declared.CleanOptions.__annotations__, f"{path} has the unknown key")
         for name in _BESIDE_CONFIG & stored.keys():
-            stored[name] = path.parent / Path(str(stored[name])).expanduser()
+            if (beside := path.parent / Path(str(stored[name])).expanduser()).exists():
+                stored[name] = beside
         options = {name: value for name, value in stored.items() if name in known} | options
     for name, value in options.items():
         kind = getattr(known[name], "__origin__", None)
@@ -30,7 +31,7 @@ def gather(given: Mapping[str, Any], allowed: type) -> dict[str, Any]:
             raise OptionError(
                 f"'{name}' must be {'true or false' if kind is bool else 'one text'}."
             )
-        if kind == declared.File:
+        if kind == declared.File or (kind is Any and isinstance(value, str | os.PathLike)):
             if not isinstance(value, str | os.PathLike):
                 raise OptionError(f"'{name}' must be the path of a file.")
             options[name] = Path(value).expanduser()

@@ -1,24 +1,28 @@
-"""The connection, scratch space and source of one call."""
+"""The connection, scratch space and sources of one call."""
 
 import contextlib
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from dprevent.discovery.given_rules import COLUMNS as RULE_COLUMNS
+from dprevent.engines.base import Engine, Relation
+from dprevent.engines.choose import open_engine
 from dprevent.engines.duck import DuckEngine, connect
-from dprevent.errors import DpreventError, EngineError, OptionError, TableError
-from dprevent.model.settings import Settings, flag, whole
+from dprevent.errors import DpreventError, EngineError, TableError
+from dprevent.model.settings import Settings, whole
+from dprevent.tables.database import DatabaseSource
 from dprevent.tables.opening import open_file, refuse_text_options
 from dprevent.tables.source import Source, Table
 
 
 @dataclass(frozen=True)
 class Session:
-    engine: DuckEngine
+    engine: Engine  # where the table is counted
+    files: DuckEngine  # where files are read and written: the same, unless that is a server
     scratch: Path
     options: Mapping[str, Any]
 
@@ -28,33 +32,46 @@ class Session:
 
     def open(self, source: Any, wanted: Sequence[str], key: str | None) -> Source:
         """`wanted` are conditions whose columns the table should have."""
-        if not isinstance(source, str | os.PathLike):
-            raise TableError(
-                f"A source is a path or a table's name, not a {type(source).__name__}."
-            )
         opened: Source
-        if self.in_database:
-            from dprevent.tables.database import DatabaseSource
+        if not isinstance(source, str | os.PathLike):
+            from dprevent.tables.frames import FrameSource
 
+            if self.engine is not self.files:
+                raise TableError(
+                    "With PostgreSQL or Spark, the source is the name of a table or view."
+                )
+            refuse_text_options(self.options)
+            opened = FrameSource(self.files, source, self.options.get("con"))
+        elif self.in_database:
             refuse_text_options(self.options)
             opened = DatabaseSource(self.engine, str(source), key)
         else:
-            opened = open_file(self.engine, source, self.options, wanted, self._folder())
+            opened = open_file(self.files, source, self.options, wanted, self._folder())
         if key:
             opened.check_key(opened.table.field(key, "--key"))
         return opened
 
     def outside(self, settings: Settings) -> Table | None:
-        """The table of --background or --background-rules."""
-        if settings.background:
-            return open_file(
-                self.engine, settings.background, {}, settings.protected, self._folder()
-            ).table
-        if settings.background_rules:
-            return open_file(
-                self.engine, settings.background_rules, {}, RULE_COLUMNS, self._folder()
-            ).table
-        return None
+        """The table of --background or --background-rules: a file, a frame or a database table."""
+        source = (
+            settings.background if settings.background is not None else settings.background_rules
+        )
+        if source is None:
+            return None
+        if not isinstance(source, Path):
+            from dprevent.tables.frames import FrameSource
+
+            table = FrameSource(self.files, source, None).table
+        elif self.in_database and not source.exists():
+            return DatabaseSource(self.engine, str(source), None).table
+        else:
+            wanted = RULE_COLUMNS if settings.background is None else settings.protected
+            table = open_file(self.files, source, {}, wanted, self._folder()).table
+        return replace(table, rows=self.files.send(table.rows, self.engine))
+
+    def local(self, rows: Relation) -> Relation:
+        """A small result, where it can be written to a file."""
+        return self.engine.send(rows, self.files)
 
     def _folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -66,26 +83,26 @@ def session(options: Mapping[str, Any], *, write: bool = False) -> Iterator[Sess
     try:
         with contextlib.ExitStack() as stack:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dprevent-")))
-            if "con" in options:
-                connection = _borrow(options)
-            else:
-                connection = stack.enter_context(
-                    connect(
-                        options.get("database"),
-                        write=write,
-                        scratch=scratch,
-                        threads=whole("threads", options["threads"], 1)
-                        if "threads" in options
-                        else None,
-                        memory=options.get("memory_limit"),
-                    )
+
+            def duck(database: Path | None) -> DuckEngine:
+                threads = whole("threads", options["threads"], 1) if "threads" in options else None
+                own = connect(
+                    database,
+                    write=write,
+                    scratch=scratch,
+                    threads=threads,
+                    memory=options.get("memory_limit"),
                 )
-            engine = DuckEngine(
-                connection, borrowed="con" in options, show_sql=options.get("show_sql", False)
-            )
-            if "con" in options:
-                stack.enter_context(engine.scope())
-            yield Session(engine, scratch, options)
+                return DuckEngine(
+                    stack.enter_context(own),
+                    borrowed=False,
+                    show_sql=options.get("show_sql", False),
+                )
+
+            engine = open_engine(options, stack, duck)
+            files = engine if isinstance(engine, DuckEngine) else duck(None)
+            stack.enter_context(engine.session(write=write))
+            yield Session(engine, files, scratch, options)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         raise DpreventError(f"{where}{error.strerror or error}.") from error
@@ -96,12 +113,3 @@ def session(options: Mapping[str, Any], *, write: bool = False) -> Iterator[Sess
                 "the audit with --min-support or --max-context."
             ) from error
         raise
-
-
-def _borrow(options: Mapping[str, Any]) -> Any:
-    for option in ("database", "threads", "memory_limit"):
-        if option in options:
-            raise OptionError(f"{flag(option)} cannot go with con: a connection is left as it is.")
-    if not hasattr(options["con"], "execute"):
-        raise OptionError("con must be a DuckDB connection.")
-    return options["con"]

@@ -7,22 +7,42 @@ from typing import Any
 from dprevent.api.options import CONFIG_HEADING, save_config
 from dprevent.api.session import Session
 from dprevent.discovery.audit import Audit
+from dprevent.discovery.standalone import standalone_query
+from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError
 from dprevent.model.results import AuditResult
-from dprevent.model.settings import flag
+from dprevent.model.settings import choice, flag
+from dprevent.tables.database import DatabaseSource
 from dprevent.tables.export import export
 from dprevent.tables.files import FileSource, is_parquet_name, unglobbed
 from dprevent.tables.outputs import Outputs, check_targets
+from dprevent.tables.script import PLACEHOLDER, QUERY_HEADING, write_query
 from dprevent.tables.source import Source
 
 
 def input_files(source: Source, options: Mapping[str, Any]) -> list[Path]:
     files = source.paths if isinstance(source, FileSource) else []
+    named = (options.get(name) for name in ("database", "config", "background", "background_rules"))
     return files + [
-        options[name]
-        for name in ("database", "config", "background", "background_rules")
-        if name in options
+        Path(name) for name in named if isinstance(name, str | Path) and Path(name).is_file()
     ]
+
+
+def script_dialect(session: Session) -> str:
+    return choice(
+        session.options, "dialect", ("duckdb", "postgres", "spark"), session.engine.dialect
+    )
+
+
+def table_name(source: Source) -> str:
+    """What exported SQL calls the table, quoted."""
+    if isinstance(source, DatabaseSource):
+        return source.name.local.sql
+    return identifier(
+        source.root.absolute().name.partition(".")[0]
+        if isinstance(source, FileSource)
+        else "decisions"
+    )
 
 
 def check_side_files(session: Session, *sources: Source) -> None:
@@ -34,7 +54,7 @@ def check_side_files(session: Session, *sources: Source) -> None:
                 options[name],
                 options.get("force") or _is_earlier_result(session, options[name]),
             )
-            for name in ("findings", "save_config")
+            for name in ("findings", "save_config", "sql", "report")
             if name in options
         ),
         [path for source in sources for path in input_files(source, options)],
@@ -47,14 +67,16 @@ def _is_earlier_result(session: Session, path: Path) -> bool:
         return False
     if is_parquet_name(path):
         try:
-            columns = session.engine.fetch("tables/parquet_columns", paths=[unglobbed(path)])
+            columns = session.files.fetch("tables/parquet_columns", paths=[unglobbed(path)])
         except EngineError:
             return False
         start = ",".join(column.column_name for column in columns)
     else:
         with path.open(encoding="utf-8", errors="replace") as file:
             start = file.read(100)
-    return not start or start.startswith(("kind,group,context,proxy,", CONFIG_HEADING))
+    return not start or start.startswith(
+        ("kind,group,context,proxy,", CONFIG_HEADING, QUERY_HEADING)
+    )
 
 
 def stage_side_files(session: Session, outputs: Outputs, audit: Audit, result: AuditResult) -> None:
@@ -63,6 +85,16 @@ def stage_side_files(session: Session, outputs: Outputs, audit: Audit, result: A
         rows = engine.view(
             "discovery/described", findings=audit.findings, terms=audit.terms, most=None
         )
-        export(engine, rows, outputs.stage(path), path, inert=True)
+        export(session.files, session.local(rows), outputs.stage(path), path, inert=True)
     if path := options.get("save_config"):
         save_config(options, result.settings, outputs.stage(path))
+
+
+def stage_query(session: Session, outputs: Outputs, source: Source, audit: Audit) -> None:
+    """The audit as one SQL query."""
+    if path := session.options.get("sql"):
+        verbatim = session.options.get("sql_table")
+        query = standalone_query(
+            audit.table, audit.terms, PLACEHOLDER if verbatim else table_name(source)
+        )
+        write_query(query, outputs.stage(path), verbatim=verbatim, dialect=script_dialect(session))

@@ -130,7 +130,7 @@ _command(
     "compare",
     _COMPARE,
     {"before": _SOURCE, "after": "The same table, repaired."},
-    declared.AuditOptions,
+    declared.CompareOptions,
 )
 _command("undo", _UNDO, {"target": "The table that was cleaned."}, declared.UndoOptions)
 

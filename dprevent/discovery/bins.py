@@ -52,7 +52,9 @@ def asked_bins(settings: Settings, names: Sequence[str]) -> dict[str, str]:
 
 def find_bins(survey: Survey, asked: Mapping[str, str]) -> dict[str, Bins]:
     """Bins for each surveyed column that was given some, or that has many numbers."""
-    bins = {n: _parse(survey.columns[n], text) for n, text in asked.items() if n in survey.columns}
+    bins = {
+        n: parse_bins(survey.columns[n], text) for n, text in asked.items() if n in survey.columns
+    }
     many = {
         column.field.position: column
         for name, column in survey.columns.items()
@@ -76,7 +78,7 @@ def find_bins(survey: Survey, asked: Mapping[str, str]) -> dict[str, Bins]:
     return bins
 
 
-def _parse(column: Column, text: str) -> Bins:
+def parse_bins(column: Column, text: str) -> Bins:
     name = column.field.name
     if not column.format:
         raise OptionError(f"--bins: column '{name}' holds no numbers or dates.")

@@ -12,7 +12,7 @@ from dprevent.discovery.survey import Survey
 from dprevent.engines.base import Row
 from dprevent.errors import LimitError
 from dprevent.model import limits
-from dprevent.model.terms import DATE_FORMATS, Group, ItemColumn, Match, Reading
+from dprevent.model.terms import DATE_FORMATS, Group, ItemColumn, Layout, Match, Reading
 
 _MOST_SUBSETS = 32_768
 _REASON = re.compile(
@@ -140,14 +140,19 @@ def default_length(columns: int) -> int:
     return columns
 
 
-def lay_out(columns: Sequence[Items], free: Sequence[str] = ()) -> tuple[ItemColumn, ...]:
-    """Highest entropy first: clearing such a column folds most rows together."""
+def lay_out(columns: Sequence[Items], length: int, free: Sequence[str] = ()) -> Layout:
+    """Highest entropy first: clearing such a column folds most rows together.
+
+    `free` columns do not count towards the length. Where that is limited they must come first, since
+    a context leaves the sweep once it is full.
+    """
+    first = free if length < sum(column.name not in free for column in columns) else ()
     laid, bit = [], 0
-    for column in sorted(columns, key=lambda c: (c.name not in free, -c.entropy, c.name)):
+    for column in sorted(columns, key=lambda c: (c.name not in first, -c.entropy, c.name)):
         if column.shares:
             laid.append(ItemColumn(column.name, tuple(column.shares), bit, column.name in free))
             bit += len(column.shares)
-    return tuple(laid)
+    return Layout(tuple(laid), length)
 
 
 def estimate_contexts(columns: Sequence[Items], share: float, max_length: int) -> float:

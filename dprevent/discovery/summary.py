@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from dprevent.discovery.audit import Audit
@@ -142,6 +143,10 @@ def _doubt(group: Group, rates: Rates | None, settings: Settings) -> str | None:
     return None
 
 
+def _path(source: object) -> str | None:
+    return str(source) if isinstance(source, Path) else None
+
+
 def resolved_options(terms: Terms) -> dict[str, Any]:
     """The terms as options, which give the same audit again."""
     settings = terms.settings
@@ -165,9 +170,9 @@ def resolved_options(terms: Terms) -> dict[str, Any]:
         "all_findings": settings.all_findings,
         "weight": settings.weight,
         "survey_weight": settings.survey_weight,
-        "background": str(settings.background) if settings.background else None,
+        "background": _path(settings.background),
         "background_weight": settings.background_weight,
-        "background_rules": str(settings.background_rules) if settings.background_rules else None,
+        "background_rules": _path(settings.background_rules),
         "explained_by": list(settings.explained_by),
         "p": float(settings.p),
         "key": settings.key,

@@ -46,7 +46,7 @@ def resolve_terms(
     rows = sum(cell.n for cell in cells)
     if not outside:
         groups = make_groups(cells, protected, settings)
-    elif settings.background:
+    elif settings.background is not None:
         background = read_background(engine, outside, settings, rows)
         groups = background.groups
     for name, role in ((roles.weight, "weight"), (settings.key, "key")):
@@ -100,18 +100,17 @@ def _with_contexts(
     return replace(
         terms,
         roles=terms.roles.reading(survey.columns),
-        layout=Layout(lay_out(items, free=legitimate), length),
+        layout=lay_out(items, length, free=legitimate),
         readings=tuple(readings.get(reading.column, reading) for reading in terms.readings),
     )
 
 
-def outcomes_now(engine: Engine, table: Table, terms: Terms) -> list[str]:
-    """The outcome columns that fresh terms would find, after the table's decisions changed."""
-    gappy = [r.column for r in terms.readings if r.missing and r.role in ("context", "outcome")]
-    if not gappy or terms.settings.context is not None:
-        return terms.with_role("outcome")
+def disguised_outcomes(engine: Engine, table: Table, terms: Terms) -> list[str]:
+    """The outcome columns that fresh terms would not know as such, after the decisions changed."""
+    if not (outcomes := terms.with_role("outcome")):
+        return []
     with engine.scope():
-        fields = [table.field(name, "") for name in gappy]
+        fields = [table.field(name, "") for name in outcomes]
         shapes = Survey(
             engine,
             table,
@@ -120,7 +119,7 @@ def outcomes_now(engine: Engine, table: Table, terms: Terms) -> list[str]:
             roles=terms.roles,
             like={f.name: Column(f, None) for f in fields},
         ).shapes
-    return [name for name in gappy if filled_in_afterwards(name, shapes[name])]
+    return [name for name in outcomes if not filled_in_afterwards(name, shapes[name])]
 
 
 def _check_decisions(cells: Sequence[Row], roles: Roles, table: Table) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,9 +11,11 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
-from dprevent.engines.templates import render
+from dprevent.engines.templates import exists, render
 from dprevent.errors import EngineError
 from dprevent.model.text import printable
+
+_PORTABLE = re.compile("(?i)(int|integer|smallint|bigint|double|double precision|boolean|date)$")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Row(SimpleNamespace):
 class Engine(ABC):
     """Runs templates on one connection, and keeps track of the scratch relations they make."""
 
+    dialect: str
+    can_update = True
     failures: tuple[type[Exception], ...]
 
     def __init__(self, *, show_sql: bool = False) -> None:
@@ -49,15 +54,17 @@ class Engine(ABC):
     def _execute(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         """Run one statement. One that writes rows gives their number as its only value."""
 
-    def _translate(self, sql: str) -> str:
-        """The statement in this engine's dialect."""
-        return sql
-
     def _render(self, template: str, parameters: Mapping[str, Any]) -> str:
-        return render(template, **parameters)
+        """An engine's own version of a template is used as it stands. Any other is transpiled."""
+        if self.dialect == "duckdb":
+            return render(template, **parameters)
+        if exists(f"{self.dialect}/{template}"):
+            return render(f"{self.dialect}/{template}", **parameters)
+        from dprevent.engines.transpile import transpile
+
+        return transpile(render(template, **parameters), self.dialect)
 
     def _run(self, step: str, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        sql = self._translate(sql)
         with self._running(step, sql):
             return self._execute(sql)
 
@@ -65,10 +72,15 @@ class Engine(ABC):
     def _running(self, step: str, sql: str) -> Iterator[None]:
         if self._show_sql:
             print(f"-- {step}", *map(printable, f"{sql};\n".split("\n")), sep="\n", file=sys.stderr)
+        with self._failing(step, sql):
+            yield
+
+    @contextlib.contextmanager
+    def _failing(self, step: str, sql: str) -> Iterator[None]:
         try:
             yield
         except self.failures as error:
-            raise EngineError(step, sql, str(error).split("\n\n")[0]) from error
+            raise EngineError(step, sql, str(error).split("\n\n")[0][:600]) from error
 
     def fetch(self, template: str, **parameters: Any) -> list[Row]:
         """The rows of a small result."""
@@ -107,8 +119,51 @@ class Engine(ABC):
         """Make a small table from Python values. `columns` gives each name its SQL type."""
         return self.table("engines/load", columns=columns, rows=list(rows))
 
+    def describe(self, table: Relation | str) -> list[Row]:
+        """The column_name and column_type of each column."""
+        return self.fetch("tables/columns", table=table)
+
+    def update(self, target: str, **parameters: Any) -> int:
+        """Run one step of a repair, and give the number of rows that it changed."""
+        return self.execute("tables/update", target=target, **parameters)
+
+    def create(self, name: str, rows: Relation) -> None:
+        """Make a lasting table."""
+        self.execute("tables/create", name=name, rows=rows)
+
+    def has_table(self, name: str) -> bool:
+        """For an engine whose catalog cannot be listed."""
+        raise NotImplementedError
+
+    def send(self, relation: Relation, other: "Engine") -> Relation:
+        """A small relation, in another engine."""
+        if other is self:
+            return relation
+        types = {column.column_name: column.column_type for column in self.describe(relation)}
+        portable = {
+            name: kind if _PORTABLE.match(kind) else "varchar" for name, kind in types.items()
+        }
+        return other.load(portable, self.numbers("engines/everything", relation=relation))
+
+    @contextlib.contextmanager
+    def session(self, *, write: bool) -> Iterator[None]:
+        """Around all the work of one call."""
+        with self.scope():
+            yield
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Around the writes of one call, where `session` does not make them all or nothing."""
+        yield
+
+    def lock(self, table: str) -> None:  # noqa: B027
+        """Keep other writers out until the commit, where the engine would let them in."""
+
+    def _new_name(self, template: str) -> str:
+        return f"{self._prefix}_{next(self._numbers)}_{template.rpartition('/')[2]}"
+
     def _create(self, kind: str, template: str, parameters: Mapping[str, Any]) -> Relation:
-        name = f"{self._prefix}_{next(self._numbers)}_{template.rpartition('/')[2]}"
+        name = self._new_name(template)
         select = self._render(template, parameters)
         self._scratch[name] = Relation(name, kind)
         _, written = self._run(template, f"create temporary {kind} {name} as\n{select}")
@@ -119,17 +174,27 @@ class Engine(ABC):
     def drop(self, *relations: Relation) -> None:
         for relation in relations:
             if self._scratch.pop(relation.name, None):
-                self._execute(f"drop {relation.kind} if exists {relation} cascade")
+                with self._failing("drop", ""):
+                    self._drop(relation)
+
+    def _drop(self, relation: Relation) -> None:
+        self._execute(f"drop {relation.kind} if exists {relation} cascade")
 
     @contextlib.contextmanager
     def scope(self) -> Iterator[list[Relation]]:
         """Drop the scratch relations made inside, but for those added to the yielded list."""
         before = set(self._scratch)
         keep: list[Relation] = []
-        try:
-            yield keep
-        finally:
+
+        def tidy() -> None:
             before.update(relation.name for relation in keep)
             made = [relation for name, relation in self._scratch.items() if name not in before]
-            with contextlib.suppress(*self.failures):  # never hide the error that led here
-                self.drop(*reversed(made))
+            self.drop(*reversed(made))
+
+        try:
+            yield keep
+        except BaseException:
+            with contextlib.suppress(EngineError):  # never hide the error that led here
+                tidy()
+            raise
+        tidy()

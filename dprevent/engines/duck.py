@@ -13,6 +13,7 @@ from dprevent.errors import OptionError, TableError
 
 
 class DuckEngine(Engine):
+    dialect = "duckdb"
     failures = (duckdb.Error,)
 
     def __init__(
@@ -31,9 +32,9 @@ class DuckEngine(Engine):
         super().drop(*(r for r in relations if self._borrowed or r.rows > 20_000))
 
     @contextlib.contextmanager
-    def _running(self, step: str, sql: str) -> Iterator[None]:
+    def _failing(self, step: str, sql: str) -> Iterator[None]:
         try:
-            with super()._running(step, sql):
+            with super()._failing(step, sql):
                 yield
         except RuntimeError as error:  # how DuckDB reports a signal that came during a query
             if str(error) != "Query interrupted":
@@ -49,8 +50,24 @@ class DuckEngine(Engine):
     def load(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Relation:
         """One JSON literal parses far faster than a long VALUES list."""
         return self.table(
-            "engines/load_json", columns=columns, rows=json.dumps(list(rows), ensure_ascii=False)
+            "engines/load_json",
+            columns=columns,
+            rows=json.dumps(list(rows), ensure_ascii=False, default=str),
         )
+
+    def load_frame(self, frame: Any) -> Relation:
+        name = self._new_name("frame")
+        with self._running("engines/everything", "-- register the data frame"):
+            self.connection.register(name, frame)
+        try:
+            return self.table("engines/everything", relation=name)
+        finally:
+            self.connection.unregister(name)
+
+    @contextlib.contextmanager
+    def session(self, *, write: bool) -> Iterator[None]:
+        with self.scope() if self._borrowed else contextlib.nullcontext():
+            yield
 
     def stream(self, template: str, **parameters: Any) -> Iterator[tuple[Any, ...]]:
         """The rows of a long result. Nothing else may run until the last one is taken."""

@@ -1,48 +1,26 @@
 """PostgreSQL, through psycopg."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
-from sqlglot import exp
 
-from dprevent.engines.base import Engine, Relation
-from dprevent.engines.transpile import Rewrite, call, transpile
-
-_NUMBER = r"^\s*[-+]?([0-9]{1,99}[.]?[0-9]*|[.][0-9]+)([eE][-+]?0?[0-9]{1,2})?\s*$"
-
-
-def _try_cast(node: exp.Expr) -> exp.Expr:
-    """Templates try to cast only to double, and PostgreSQL has no cast that may fail."""
-    is_number = exp.RegexpLike(this=node.this.copy(), expression=exp.Literal.string(_NUMBER))
-    return exp.case().when(is_number, exp.cast(node.this, "double"))
-
-
-def _regexp_extract(node: exp.Expr) -> exp.Expr:
-    one = exp.Literal.number(1)
-    return call(
-        "regexp_substr", node.this, node.expression, one, one.copy(), "", node.args["group"]
-    )
-
-
-_REWRITES: dict[str, Rewrite] = {
-    "TryCast": _try_cast,
-    "RegexpExtract": _regexp_extract,
-    "bit_count": lambda node: call("bit_count", exp.cast(node.expressions[0], "bit(64)")),
-    "nfc_normalize": lambda node: call("normalize", *node.expressions),
-}
+from dprevent.engines.base import Engine, Relation, Row
+from dprevent.engines.transpile import verbatim_type
+from dprevent.errors import TableError
 
 
 class PostgresEngine(Engine):
+    dialect = "postgres"
     failures = (psycopg.Error,)
 
     def __init__(self, connection: psycopg.Connection[Any], *, show_sql: bool = False) -> None:
         super().__init__(show_sql=show_sql)
         self.connection = connection
-
-    def _translate(self, sql: str) -> str:
-        return transpile(sql, "postgres", _REWRITES)
 
     def _execute(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         with psycopg.Cursor(self.connection, row_factory=tuple_row) as cursor:
@@ -55,6 +33,49 @@ class PostgresEngine(Engine):
         """Nothing gathers statistics on a temporary table by itself, and plans depend on them."""
         relation = super()._create(kind, template, parameters)
         if kind == "table":
-            with self._running(template, f"analyze {relation}"):
-                self._execute(f"analyze {relation}")
+            self._run(template, f"analyze {relation}")
         return relation
+
+    @contextlib.contextmanager
+    def session(self, *, write: bool) -> Iterator[None]:
+        """One transaction, or a savepoint in the caller's. A failure takes every scratch table with it."""
+        ours = self.connection.info.transaction_status == TransactionStatus.IDLE
+        with self._failing("transaction", ""), self.connection.transaction(), self.scope():
+            if ours:
+                self.execute("engines/own_transaction", write=write)
+            yield
+        if self.connection.closed:  # psycopg leaves a transaction quietly if the connection is gone
+            raise TableError(
+                "The connection to PostgreSQL was lost before the commit, so nothing was written."
+            )
+
+    def describe(self, table: Relation | str) -> list[Row]:
+        columns = super().describe(table)
+        for column in columns:
+            if '"' in column.column_type or "." in column.column_type:
+                column.column_type = verbatim_type(column.column_type)
+        return columns
+
+    def lock(self, table: str) -> None:
+        self.execute("tables/lock", table=table)
+
+
+def connect(url: str) -> psycopg.Connection[Any]:
+    """No message repeats the URL, which may hold a password."""
+    try:
+        parts = conninfo_to_dict(url)
+    except psycopg.Error:
+        raise TableError("--database is not a valid PostgreSQL URL.") from None
+    if "@" in str(parts.get("host", "")) + str(parts.get("dbname", "")) + str(
+        parts.get("port", "")
+    ):
+        raise TableError(
+            "--database: write a password's @ and / as %40 and %2F, or use PGPASSWORD."
+        )
+    try:
+        return psycopg.connect(url, autocommit=True)
+    except psycopg.Error as error:
+        cause = str(error).splitlines()[0]
+        if password := parts.get("password"):
+            cause = cause.replace(str(password), "***")
+        raise TableError(f"Cannot connect to PostgreSQL: {cause}") from None

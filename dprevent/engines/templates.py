@@ -24,7 +24,7 @@ def literal(value: Any) -> str:
         return "null"
     if isinstance(value, bool | int):
         return str(value).lower()
-    if isinstance(value, float):
+    if isinstance(value, float) and math.isfinite(value):
         return repr(value) if "e" in repr(value) else f"{value!r}e0"
     if isinstance(value, list | tuple):
         return ", ".join(map(literal, value))
@@ -32,9 +32,13 @@ def literal(value: Any) -> str:
     return "(" + quoted.replace("\0", "' || chr(0) || '") + ")" if "\0" in quoted else quoted
 
 
+def _folder() -> Path:
+    return Path(import_module("dprevent.sql").__path__[0])
+
+
 @cache
 def _environment() -> jinja2.Environment:
-    folder = Path(import_module("dprevent.sql").__path__[0])
+    folder = _folder()
     compiled = folder / "__pycache__"  # compiling the templates takes as long as a small audit
     with contextlib.suppress(OSError):
         compiled.mkdir(exist_ok=True)
@@ -51,6 +55,11 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(identifier=identifier, literal=literal)
     environment.globals.update(TWINS=TWINS, REFERENCE_BIT=REFERENCE_BIT, comb=math.comb)
     return environment
+
+
+@cache
+def exists(template: str) -> bool:
+    return (_folder() / f"{template}.sql").is_file()
 
 
 def render(template: str, **parameters: Any) -> str:

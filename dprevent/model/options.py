@@ -18,7 +18,10 @@ class Help(NamedTuple):
 class RunOptions(TypedDict, total=False):
     """Where the table is, and what the engine may use."""
 
-    database: Annotated[File, Help("FILE", "A DuckDB file. SOURCE is then a table in it.")]
+    database: Annotated[
+        File | None,
+        Help("FILE|URL", "A DuckDB file, a postgresql:// URL or 'spark'. SOURCE is then a table."),
+    ]
     con: Any
     names: Annotated[Texts, Help("A,B,C", "Column names, for a file with no header.")]
     delimiter: Annotated[str, Help("CHAR", "The separator: one character, 'tab' or 'space'.")]
@@ -67,13 +70,13 @@ class TermOptions(RunOptions, total=False):
     weight: Annotated[str, Help("COL", "How many decisions each row stands for.")]
     survey_weight: Annotated[str, Help("COL", "Weights that move rates but add no evidence.")]
     background: Annotated[
-        File, Help("FILE", "A table with the protected columns that SOURCE lacks.")
+        Any, Help("FILE", "A table with the protected columns that SOURCE lacks.")
     ]
     background_weight: Annotated[
         str, Help("COL", "How many people each background row stands for.")
     ]
     background_rules: Annotated[
-        File, Help("FILE", "Known rules: group, proxy, context, beta1, beta2.")
+        Any, Help("FILE", "Known rules: group, proxy, context, beta1, beta2.")
     ]
     explained_by: Annotated[
         Texts, Help("COL", "A legitimate requirement that may explain a finding.")
@@ -85,12 +88,24 @@ class TermOptions(RunOptions, total=False):
     force: Annotated[bool, Help("", "Overwrite output files that exist.")]
 
 
-class AuditOptions(TermOptions, total=False):
+class CompareOptions(TermOptions, total=False):
     findings: Annotated[File, Help("FILE", "Write every finding, as CSV or Parquet.")]
 
 
+class AuditOptions(CompareOptions, total=False):
+    sql: Annotated[
+        File, Help("FILE", "Write plain SQL: the audit as a query, or the repair as UPDATEs.")
+    ]
+    dialect: Annotated[str, Help("NAME", "That of --sql: duckdb, postgres or spark.")]
+    sql_table: Annotated[
+        str, Help("SQL", "What --sql calls the table, such as {{ ref('loans') }}.")
+    ]
+
+
 class CleanOptions(AuditOptions, total=False):
-    output: Annotated[File, Help("FILE", "Write the cleaned table here.", "-o")]
+    output: Annotated[
+        File, Help("FILE", "Write the cleaned table here: a file, or a new table.", "-o")
+    ]
     in_place: Annotated[bool, Help("", "Change SOURCE itself, and keep a change log.")]
     dry_run: Annotated[bool, Help("", "Work out the repair, but write no table.")]
     method: Annotated[
@@ -109,8 +124,8 @@ class CleanOptions(AuditOptions, total=False):
     passes: Annotated[int, Help("N", "Stop a published method after N passes.")]
     change_to: Annotated[Number, Help("VALUE", "The favourable value, where several exist.")]
     changes: Annotated[File, Help("FILE", "Write the change log, as CSV or Parquet.")]
-    sql: Annotated[File, Help("FILE", "Write the repair as ordered UPDATE statements.")]
 
 
 class UndoOptions(RunOptions, total=False):
     changes: Annotated[File, Help("FILE", "The change log that clean wrote.")]
+    output: Annotated[File, Help("TABLE", "In a database, restore into this new table.", "-o")]

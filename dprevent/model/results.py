@@ -190,6 +190,7 @@ class CleanResult(CompareResult):
     table_written: bool
     written: tuple[str, ...]  # the files, or the table
     refused: str | None  # why the repair was not written
+    table: Any = dataclasses.field(default=None, compare=False, repr=False)  # for a data frame
 
     @property
     def exit_code(self) -> int:
@@ -202,3 +203,4 @@ class UndoResult(Result):
 
     target: str
     restored: int  # cells
+    table: Any = dataclasses.field(default=None, compare=False, repr=False)  # for a data frame

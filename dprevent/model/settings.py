@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 from dprevent.errors import OptionError
@@ -110,9 +109,9 @@ class Settings:
     all_findings: bool
     weight: str | None
     survey_weight: str | None
-    background: Path | None
+    background: Any  # a path, a table's name or a data frame
     background_weight: str | None
-    background_rules: Path | None
+    background_rules: Any
     explained_by: tuple[str, ...]
     p: Fraction
     key: str | None
@@ -120,7 +119,7 @@ class Settings:
     @property
     def outside(self) -> bool:
         """Whether who is protected is known only from outside the table."""
-        return bool(self.background or self.background_rules)
+        return self.background is not None or self.background_rules is not None
 
     @property
     def wanted(self) -> tuple[str, ...]:
@@ -138,7 +137,10 @@ class Settings:
             if not texts(options.get(option)):
                 raise OptionError(f"{flag(option)} is required, as in {flag(option)} {example}.")
         for first, second in _EXCLUSIVE:
-            if options.get(first) and options.get(second):
+            if all(
+                options.get(name) is not None and not _is_empty(options[name])
+                for name in (first, second)
+            ):
                 raise OptionError(f"{flag(first)} and {flag(second)} cannot go together.")
         if "background_weight" in options and "background" not in options:
             raise OptionError("--background-weight needs --background.")
@@ -190,6 +192,10 @@ class RepairSettings:
             passes=whole("passes", options["passes"], 1) if "passes" in options else None,
             change_to=str(options["change_to"]) if "change_to" in options else None,
         )
+
+
+def _is_empty(value: Any) -> bool:
+    return isinstance(value, list | tuple) and not value
 
 
 def _alpha(measure: Measure, value: Any) -> Fraction:

@@ -48,6 +48,8 @@ class Column:
         default_factory=dict
     )  # by folded text
 
+    by_folding: bool = False  # whether to fold each cell, where spellings cannot be known
+
     @property
     def kind_of_number(self) -> str:
         return "date (YYYY-MM-DD)" if self.format in DATE_FORMATS else "number"
@@ -136,6 +138,7 @@ class Layout:
 
     columns: tuple[ItemColumn, ...]
     max_length: int
+    as_text = False
 
     @cached_property
     def words(self) -> range:

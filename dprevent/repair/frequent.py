@@ -6,7 +6,7 @@ from dprevent.discovery.audit import Audit
 from dprevent.discovery.groups import load_members
 from dprevent.discovery.items import Items, estimate_contexts, find_items, lay_out
 from dprevent.discovery.survey import Survey
-from dprevent.discovery.sweep import sweep_groups
+from dprevent.discovery.sweep import guide_to, sweep, sweep_groups
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError
 from dprevent.model.settings import Amount
@@ -21,6 +21,7 @@ class FrequentRules:
     roles: Roles
     layout: Layout  # context columns, and protected columns that do not count towards the length
     support: int
+    counts: Relation
     rules: Relation
 
 
@@ -45,10 +46,9 @@ def frequent_rules(audit: Audit) -> FrequentRules:
     while length > 1 and estimate_contexts(contexts, support / terms.rows, length) > _MOST_PREMISES:
         length -= 1
     while True:
-        layout = Layout(lay_out(items, free=protected), length)
         try:
-            return FrequentRules(
-                roles, layout, support, count_frequent(engine, table, terms, roles, layout, support)
+            return _counted(
+                engine, table, terms, roles, lay_out(items, length, free=protected), support
             )
         except LimitError:
             if not length:
@@ -56,17 +56,44 @@ def frequent_rules(audit: Audit) -> FrequentRules:
             length //= 2
 
 
-def count_frequent(
+def _counted(
     engine: Engine, table: Table, terms: Terms, roles: Roles, layout: Layout, support: int
-) -> Relation:
+) -> FrequentRules:
     with engine.scope() as keep:
         rows = engine.view("discovery/rows", source=table.rows, roles=roles)
         profiles = engine.table("discovery/profiles", rows=rows, roles=roles, layout=layout)
         members = load_members(engine, profiles, [everyone(terms.rows, support)])
         counts = sweep_groups(engine, profiles, layout, ("n", "c"), members, 2 * terms.rows)
-        keep.append(
-            engine.table(
-                "repair/frequent_rules", counts=counts, layout=layout, terms=terms, support=support
-            )
+        rules = engine.table(
+            "repair/frequent_rules", counts=counts, layout=layout, terms=terms, support=support
         )
-        return keep[0]
+        keep += [counts, rules]
+    return FrequentRules(roles, layout, support, counts, rules)
+
+
+def counted_in(frequent: FrequentRules, audit: Audit, roles: Roles | None = None) -> Relation:
+    """The frequent rules of another table, which `roles` read if not those of `frequent`."""
+    roles = roles or frequent.roles
+    return _counted(
+        audit.engine, audit.table, audit.terms, roles, frequent.layout, frequent.support
+    ).rules
+
+
+def after_flips(frequent: FrequentRules, before: Audit, changed: Relation) -> Relation:
+    """The frequent rules once the decisions of some rows are turned around. Only those are swept."""
+    engine, roles, layout = before.engine, frequent.roles, frequent.layout
+    rows = engine.view("discovery/rows", source=before.table.rows, roles=roles)
+    rows = engine.view("repair/changed_rows", rows=rows, changed=changed)
+    profiles = engine.table("discovery/profiles", rows=rows, roles=roles, layout=layout)
+    flipped = engine.view("repair/flipped", profiles=profiles, layout=layout)
+    change = sweep(
+        engine, flipped, layout, ("n", "c"), guide=guide_to(engine, frequent.counts, layout)
+    )
+    counts = engine.view("repair/regrouped", relations=[frequent.counts, change], layout=layout)
+    return engine.table(
+        "repair/frequent_rules",
+        counts=counts,
+        layout=layout,
+        terms=before.terms,
+        support=frequent.support,
+    )

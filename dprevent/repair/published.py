@@ -81,7 +81,15 @@ def run_passes(job: Job, plan: Callable[[Case], Move], *, only_indirect: bool = 
         weights=frequent.rules, guide=guide_to(engine, frequent.rules, frequent.layout), grain=None
     )
     run = _Run(
-        job, pool, units, plan, only_indirect, cache(lambda match: _writing(pool, match)), [], []
+        job,
+        pool,
+        units,
+        plan,
+        only_indirect,
+        cache(lambda match: _writing(pool, match)),
+        [],
+        [],
+        set(),
     )
     unfinished = None
     while left := audit.total():
@@ -110,6 +118,7 @@ class _Run:
     writing: Callable[[Match], Edit]
     passes: list[Relation]  # the picks of each
     reasons: list[Reason]
+    dry: set[str]  # the kinds of row of which none is left
 
     def queued(self, audit: Audit) -> dict[str, object]:
         kinds = ["indirect"] if self.only_indirect else ["indirect", "direct"]
@@ -131,6 +140,9 @@ class _Run:
                 break
             turn = rules[0].turn
             move = self.plan(Case(self.job, self.pool, rules[0], self.writing))
+            name = repr((move.adverse, move.inside, move.outside))
+            if name in self.dry:
+                continue
             earlier = [*self.passes, *filter(None, [picks])]
             taken = engine.view("engines/together", relations=earlier) if earlier else None
             pick = engine.table(
@@ -141,7 +153,9 @@ class _Run:
                 rule_id=len(self.reasons),
                 words=words,
             )
-            if pick.rows:
+            if not pick.rows:
+                self.dry.add(name)
+            else:
                 self.reasons.append(Reason(len(self.passes) + 1, rules[0].reason, move.edits))
                 moved = engine.view("repair/moved", picks=pick, words=words)
                 old = list(filter(None, [picks]))

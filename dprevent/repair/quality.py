@@ -3,26 +3,20 @@
 from dprevent.discovery.audit import Audit
 from dprevent.engines.base import Relation
 from dprevent.model.results import ColumnQuality, Quality
-from dprevent.model.terms import Roles
-from dprevent.repair.frequent import FrequentRules, count_frequent
+from dprevent.repair.frequent import FrequentRules
 
 
 def measure_quality(
     before: Audit,
     after: Audit,
     frequent: FrequentRules,
+    later: Relation,
     *,
     cells: int,
     changed: Relation | None,
-    roles: Roles | None = None,
 ) -> Quality:
-    """`cells` were changed or lost, in the rows `changed`. `roles` read `frequent`'s items in `after`."""
+    """`later` are the frequent rules afterwards. `cells` were changed or lost, in the rows `changed`."""
     engine, terms = before.engine, before.terms
-    later = frequent.rules
-    if after is not before:
-        later = count_frequent(
-            engine, after.table, terms, roles or frequent.roles, frequent.layout, frequent.support
-        )
     found = engine.fetch(
         "repair/quality",
         before=before,

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from dprevent.discovery.audit import Audit, run_audit
-from dprevent.discovery.terms import outcomes_now
+from dprevent.discovery.terms import disguised_outcomes
 from dprevent.model.results import Quality
 from dprevent.model.text import listed
 from dprevent.repair.baselines import massage, resample, reweigh, suppress
+from dprevent.repair.frequent import after_flips, counted_in
 from dprevent.repair.group_swap import group_swap
 from dprevent.repair.method import Job, Method, Repair, Reshaped
 from dprevent.repair.minimal import minimal
@@ -49,17 +50,20 @@ def run_repair(job: Job) -> Outcome:
 def _edited(job: Job, repair: Repair) -> Outcome:
     before, engine = job.audit, job.audit.engine
     edits = apply_changes(engine, before.table, repair.changes)
-    after, notes = before, []
+    after, later, notes = before, job.frequent.rules, []
     if repair.changes.rows:
         after = run_audit(engine, edits.table, before.terms)
-        now = outcomes_now(engine, edits.table, before.terms)
-        if disguised := [name for name in before.terms.with_role("outcome") if name not in now]:
+        if [field.name for field in edits.fields] == before.terms.with_role("decision"):
+            later = after_flips(job.frequent, before, edits.edited)
+        else:
+            later = counted_in(job.frequent, after)
+        if disguised := disguised_outcomes(engine, edits.table, before.terms):
             notes.append(
                 f"In the cleaned table, {listed(disguised)} no longer follows the decision. "
                 "Leave it out of later audits and models with --ignore."
             )
     quality = measure_quality(
-        before, after, job.frequent, cells=repair.changes.rows, changed=edits.edited
+        before, after, job.frequent, later, cells=repair.changes.rows, changed=edits.edited
     )
     return Outcome(
         edits,
@@ -74,5 +78,12 @@ def _edited(job: Job, repair: Repair) -> Outcome:
 
 def _reshaped(job: Job, reshaped: Reshaped) -> Outcome:
     after = run_audit(job.audit.engine, reshaped.audited, reshaped.terms)
-    quality = measure_quality(job.audit, after, job.frequent, cells=reshaped.cells, changed=None)
+    quality = measure_quality(
+        job.audit,
+        after,
+        job.frequent,
+        counted_in(job.frequent, after),
+        cells=reshaped.cells,
+        changed=None,
+    )
     return Outcome(reshaped.table, after, reshaped.changed, quality, (reshaped.note,))

@@ -45,7 +45,7 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     missing = [old for old, new in zip(before.fields, found, strict=True) if not new]
     after.field(terms.roles.decision.field.name, after.label)
 
-    key, paired = None, before.records == after.records
+    key, paired = None, before.records == after.records and (before.ordered or bool(settings.key))
     versions = {"before": before, "after": after}
     if settings.key:
         key = (before.field(settings.key, "--key"), after.field(settings.key, "--key"))

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dprevent.engines.base import Relation
+from dprevent.engines.base import Engine, Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import EngineError, TableError
 from dprevent.model.terms import Field
-from dprevent.tables.export import export
 from dprevent.tables.files import is_parquet_name, unglobbed
 from dprevent.tables.source import PART_BITS, Edits, Table
 
@@ -32,21 +31,19 @@ def default_path(source: Path) -> Path:
     return next(path for name in names if not (path := source.with_name(name)).exists())
 
 
-def write_log(
-    engine: DuckEngine,
+def log_rows(
+    engine: Engine,
     table: Table,
     edits: Edits,
-    path: Path,
-    name: Path,
     *,
     about: dict[str, Any],
     key: Field | None,
     parts: Sequence[str] | None,
     old_text: Relation | None,
-) -> None:
+) -> Relation:
     """`parts` names the source's files, and is None where rows go by key alone."""
     about = {**about, "columns": {field.name: field.position for field in edits.fields}}
-    rows = engine.view(
+    return engine.view(
         "tables/log",
         table=table,
         edits=edits,
@@ -57,32 +54,31 @@ def write_log(
         marker=f"{_MARKER}{FORMAT}",
         about=json.dumps(about),
     )
-    export(engine, rows, path, name, inert=True)
 
 
-def read_log(engine: DuckEngine, path: Path) -> Log:
+def read_file(engine: DuckEngine, path: Path) -> Log:
     if not path.is_file():
         raise TableError(f"--changes: there is no file {path}.")
     tab = ".tsv" in [suffix.lower() for suffix in path.suffixes[-2:]]
+    parquet = is_parquet_name(path)
     try:
         stored = engine.view(
-            "tables/log_file",
-            path=unglobbed(path),
-            parquet=is_parquet_name(path),
-            delimiter="\t" if tab else ",",
+            "tables/log_file", path=unglobbed(path), parquet=parquet, delimiter="\t" if tab else ","
         )
-        names = [column.column_name for column in engine.fetch("tables/columns", table=stored)]
-        version = names[-1].removeprefix(_MARKER) if names[-1].startswith(_MARKER) else None
-        if version and version != str(FORMAT):
-            raise TableError(f"{path} is a log of format {version}, which needs a newer dprevent.")
-        if names[:-1] != _COLUMNS or not version:
-            raise TableError(f"{path} is not a change log that dprevent wrote.")
-        rows = engine.table(
-            "tables/log_rows", stored=stored, marker=names[-1], inert=not is_parquet_name(path)
-        )
-        about = json.loads(engine.one("tables/log_about", log=rows).about or "{}")
+        return read_table(engine, stored.name, str(path), inert=not parquet)
     except (EngineError, ValueError) as error:
         raise TableError(f"{path} is not a whole change log: {error}") from error
+
+
+def read_table(engine: Engine, stored: str, label: str, *, inert: bool = False) -> Log:
+    names = [column.column_name for column in engine.describe(stored)]
+    version = names[-1].removeprefix(_MARKER) if names[-1].startswith(_MARKER) else None
+    if version and version != str(FORMAT):
+        raise TableError(f"{label} is a log of format {version}, which needs a newer dprevent.")
+    if names[:-1] != _COLUMNS or not version:
+        raise TableError(f"{label} is not a change log that dprevent wrote.")
+    rows = engine.table("tables/log_rows", stored=stored, marker=names[-1], inert=inert)
+    about = json.loads(engine.one("tables/log_about", log=rows).about or "{}")
     if rows.rows != about.get("cells", 0):
-        raise TableError(f"{path} is not a whole change log: rows were added or removed.")
+        raise TableError(f"{label} is not a whole change log: rows were added or removed.")
     return Log(rows, about)

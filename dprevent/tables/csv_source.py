@@ -61,7 +61,7 @@ class CsvSource(FileSource):
         self.table = Table(
             str(self.root),
             fields,
-            self.engine.view("tables/csv_rows", loaded=loaded),
+            self.engine.view("tables/numbered", loaded=loaded),
             loaded.rows - blank,
             layout.delimiter,
             tuple(notes),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dprevent.engines.base import Relation
+from dprevent.engines.base import Engine, Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.tables.files import is_parquet_name
 from dprevent.tables.source import Table
@@ -19,7 +19,7 @@ def export(engine: DuckEngine, rows: Relation, path: Path, name: Path, *, inert:
     engine.execute(
         "tables/export",
         rows=rows,
-        columns=engine.fetch("tables/columns", table=rows),
+        columns=engine.describe(rows),
         path=str(path),
         parquet=parquet,
         inert=inert and not parquet,
@@ -30,7 +30,13 @@ def export(engine: DuckEngine, rows: Relation, path: Path, name: Path, *, inert:
 
 def convert(engine: DuckEngine, table: Table, path: Path, name: Path) -> None:
     """Write a whole table. Delimited text becomes numbers in Parquet where nothing is lost."""
-    types: Sequence[str | None] = [None] * len(table.fields)
+    types = None
     if table.delimiter and is_parquet_name(name):
         types = list(vars(engine.one("tables/exact_types", table=table)).values())
-    export(engine, engine.view("tables/named", table=table, types=types), path, name, inert=False)
+    export(engine, under_own_names(engine, table, types), path, name, inert=False)
+
+
+def under_own_names(
+    engine: Engine, table: Table, types: Sequence[str | None] | None = None
+) -> Relation:
+    return engine.view("tables/named", table=table, types=types or [None] * len(table.fields))

@@ -1,24 +1,82 @@
-"""The repair as a script of UPDATE statements that needs no dprevent."""
+"""SQL that runs without dprevent: the repair as UPDATE statements, and the audit as a query."""
 
+import itertools
 from pathlib import Path
 
-from dprevent.engines.base import Engine
-from dprevent.engines.templates import render
+from dprevent.engines.base import Engine, Row
+from dprevent.engines.templates import identifier, render
+from dprevent.errors import OptionError
 from dprevent.model.terms import Field
 from dprevent.model.text import printable
 from dprevent.tables.source import Edits, Table
 
+QUERY_HEADING = "-- An audit exported by dprevent. Each row that it returns is a finding.\n"
+PLACEHOLDER = identifier("dprevent table")
 _ROWS_PER_STATEMENT = 1_000
+_HEADING = """\
+-- A repair worked out by dprevent. Each statement changes only cells that still hold the old value,
+-- so running the script twice is safe.
+"""
+_BY_NUMBER = (
+    "-- Rows go by record number: rowid + 1 in a table freshly loaded in the source's order.\n"
+)
+
+
+def _in_dialect(sql: str, dialect: str, *, pretty: bool = False) -> str:
+    from dprevent.engines.transpile import transpile
+
+    return transpile(sql, dialect, pretty=pretty)
+
+
+def _named(sql: str, dialect: str, verbatim: str | None) -> str:
+    """Put the user's own SQL for the table in place of the placeholder."""
+    return sql.replace(_in_dialect(PLACEHOLDER, dialect), verbatim, 1) if verbatim else sql
 
 
 def write_script(
-    engine: Engine, table: Table, edits: Edits, path: Path, *, name: str, key: Field | None
+    engine: Engine,
+    table: Table,
+    edits: Edits,
+    path: Path,
+    *,
+    name: str,
+    verbatim: str | None,
+    key: Field | None,
+    dialect: str,
 ) -> None:
-    """`name` is the table's, already quoted."""
-    batches = engine.fetch(
-        "tables/script_batches", table=table, edits=edits, key=key, size=_ROWS_PER_STATEMENT
-    )
-    for batch in batches:
-        batch.reason = printable(batch.reason)
-    script = render("tables/script", name=name, key=key, fields=table.fields, batches=batches)
-    path.write_text(script + "\n", encoding="utf-8", newline="")
+    """`name` is the table's, quoted. `verbatim` overrides it."""
+    changes = engine.numbers("tables/script_batches", table=table, edits=edits, key=key)
+    transaction = dialect != "spark"
+    with path.open("w", encoding="utf-8", newline="") as script:
+        script.write(_HEADING + _BY_NUMBER * (not key) + "\nBEGIN;\n" * transaction)
+        for (_, reason, place, old, new), rows in itertools.groupby(
+            changes, key=lambda row: row[:5]
+        ):
+            script.write(f"\n-- For the finding: {printable(reason).replace('${', '$ {')}\n")
+            while ids := [row[5] for row in itertools.islice(rows, _ROWS_PER_STATEMENT)]:
+                batch = Row(old=old, new=new, ids=ids)
+                sql = render(
+                    "tables/script",
+                    name=PLACEHOLDER if verbatim else name,
+                    key=key,
+                    field=table.fields[place],
+                    batch=batch,
+                )
+                script.write(
+                    _named(
+                        _in_dialect(sql, dialect) if dialect == "spark" else sql, dialect, verbatim
+                    )
+                    + ";\n"
+                )
+        script.write("\nCOMMIT;\n" * transaction)
+
+
+def write_query(query: str, path: Path, *, verbatim: str | None, dialect: str) -> None:
+    """Where the table is a dbt expression, everything else is shielded from dbt's Jinja."""
+    query = _in_dialect(query, dialect, pretty=True)
+    if verbatim and "{{" in verbatim:
+        if "endraw" in query:
+            raise OptionError("--sql: a name or value holds 'endraw', which dbt would act on.")
+        verbatim = "{% endraw %}" + verbatim + "{% raw %}"
+        query = "{% raw %}\n" + query + "\n{% endraw %}"
+    path.write_text(QUERY_HEADING + _named(query, dialect, verbatim) + "\n", encoding="utf-8")

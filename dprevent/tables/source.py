@@ -26,6 +26,7 @@ class Table:
     records: int
     delimiter: str | None = None
     notes: tuple[str, ...] = ()
+    ordered: bool = True  # whether row_id is a row's number, and not a key or nothing
 
     @property
     def names(self) -> list[str]:
@@ -57,6 +58,9 @@ class Source(ABC):
     @abstractmethod
     def fingerprints(self) -> list[str]:
         """A digest of each part of the source: its files, or the one table."""
+
+    def check_unchanged(self) -> None:  # noqa: B027
+        """Just before files are renamed: refuse if the source is no longer what was read."""
 
     def check_key(self, key: Field) -> None:
         found = self.engine.one("tables/key", rows=self.table.rows, key=key)
@@ -101,15 +105,14 @@ def _storage(sql_type: str) -> Storage:
     base = sql_type.upper().partition("(")[0]
     if sql_type.endswith("]"):
         return "other"
-    if base.endswith(("INT", "INTEGER")):
+    if base.endswith(("INT", "INTEGER")) and base != "POINT":
         return "integer"
     if base == "DATE" or base.startswith("TIMESTAMP"):
         return "date"
     known: dict[str, Storage] = {
-        "VARCHAR": "text",
-        "DOUBLE": "number",
-        "DECIMAL": "number",
-        "FLOAT": "single",  # read through its text, so that 0.1 is 0.1
+        **dict.fromkeys(("VARCHAR", "TEXT", "CHARACTER VARYING"), "text"),
+        **dict.fromkeys(("DOUBLE", "DOUBLE PRECISION", "DECIMAL", "NUMERIC"), "number"),
+        **dict.fromkeys(("FLOAT", "REAL"), "single"),  # read through its text, so that 0.1 is 0.1
         "BOOLEAN": "boolean",
     }
     return known.get(base, "other")

@@ -26,9 +26,8 @@ def run_updates(
     by_place = {field.position: field for field in columns}
     for step in engine.fetch("tables/steps", changes=changes):
         field = by_place[step.place]
-        updated = engine.execute(
-            "tables/update",
-            target=target,
+        updated = engine.update(
+            target,
             changes=changes,
             row=row,
             step=step.step,

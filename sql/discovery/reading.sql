@@ -83,6 +83,8 @@
             {%- for operator, bound in match.bounds -%}
                 x{{ at }} {{ operator }} {{ bound | literal }}{{ " and " if not loop.last }}
             {%- endfor -%}
+        {%- elif column.by_folding -%}
+            {{ fold("t%d" % at) }} = {{ match.text | literal }}
         {%- elif column.spellings.get(match.text, ()) | length == 1 -%}
             t{{ at }} = {{ column.spellings[match.text] | literal }}
         {%- elif column.spellings.get(match.text) -%}
@@ -106,6 +108,8 @@
     {%- set at = column.field.position -%}
     {%- if column.format in ("native", "date") or column.field.storage == "single" -%}
         x{{ at }} is not null
+    {%- elif column.by_folding -%}
+        {{ fold("t%d" % at) }} <> ''
     {%- else -%}
         ({% for blank in (("",) + column.spellings.get("", ())) | unique %}{{ " and " if not loop.first }}t{{ at }} <> {{ blank | literal }}{% endfor %})
     {%- endif -%}

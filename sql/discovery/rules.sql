@@ -4,7 +4,7 @@
         tests (how many pairs of that length there are to test),
         and each count for the group, the context and the control rows, as group_n, context_n and so on. #}
 {% from "discovery/counts.sql" import total %}
-{% from "discovery/words.sql" import length, words %}
+{% from "discovery/words.sql" import size, words %}
 {% set layout = terms.layout %}
 {% set reference = "cell >= %d" % REFERENCE_BIT if terms.settings.by_reference else none %}
 with contexts as (
@@ -19,7 +19,7 @@ with contexts as (
     group by {{ words(layout) }}
 ),
 in_groups as (
-    select {{ words(layout) }}, group_id, support, least_rows, {{ length(layout.all_masks) }} as size
+    select {{ words(layout) }}, group_id, support, least_rows, {{ size(layout) }} as size
         {% for count in names %}
         , {{ total(count) }} as group_{{ count }}
         {% if reference %}

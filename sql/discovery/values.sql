@@ -5,6 +5,7 @@
 {% from "discovery/counts.sql" import count_rows %}
 {% for field in fields %}
 {% set column = "c%d" % field.position %}
+{% set value = text(field) if field.storage == "other" else column %}
 select {{ field.position }} as place,
     {% if field.storage in ("integer", "number", "date") %}
     cast(null as varchar) as raw,
@@ -16,11 +17,11 @@ select {{ field.position }} as place,
     {% if roles %}
     cell, count(*) as records, {{ count_rows(roles) }}
 from {{ rows }}
-group by {{ column }}, cell
+group by {{ value }}, cell
     {% else %}
     cast(0 as bigint) as cell, count(*) as records, count(*) as n, 0 as c
 from {{ rows }}
-group by {{ column }}
+group by {{ value }}
     {% endif %}
 {{ "union all" if not loop.last }}
 {% endfor %}

@@ -1,4 +1,5 @@
-{# Macros for the words of the one-hot table: BIGINT columns w0, w1, ... with one bit per item. #}
+{# Macros for the words of the one-hot table: BIGINT columns w0, w1, ... with one bit per item.
+   In standalone.sql the layout is `as_text`, and each word is the label of one column's item. #}
 
 {% macro words(layout, prefix="w") -%}
     {% for word in layout.words %}{{ prefix }}{{ word }}{{ ", " if not loop.last }}{% endfor %}
@@ -21,7 +22,7 @@
 
 {% macro subset(layout, small, large) -%}
     {% for word in layout.words -%}
-        ({{ large }}{{ word }} & {{ small }}{{ word }}) = {{ small }}{{ word }}{{ " and " if not loop.last }}
+        {{ ("{1}{2} in ('', {0}{2})" if layout.as_text else "({0}{2} & {1}{2}) = {1}{2}").format(large, small, word) }}{{ " and " if not loop.last }}
     {%- endfor %}
 {%- endmacro %}
 
@@ -29,7 +30,7 @@
 {% macro anchor(layout) -%}
     {% for word in layout.words -%}
         {% set rest = "(w%d & (w%d - 1))" % (word, word) -%}
-        w{{ word }} - ({{ rest }} & ({{ rest }} - 1)) as a{{ word }}{{ ", " if not loop.last }}
+        {{ "''" if layout.as_text else "w%d - (%s & (%s - 1))" % (word, rest, rest) }} as a{{ word }}{{ ", " if not loop.last }}
     {%- endfor %}
 {%- endmacro %}
 
@@ -40,6 +41,14 @@
 {# The number of conditions in a context. #}
 {% macro length(masks, prefix="w") -%}
     ({% for mask in masks %}cast(bit_count({{ prefix }}{{ loop.index0 }} & {{ mask }}) as integer){{ " + " if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{% macro size(layout) -%}
+    {%- if layout.as_text -%}
+    (0{% for word in layout.words %} + case when w{{ word }} = '' then 0 else 1 end{% endfor %})
+    {%- else -%}
+    {{ length(layout.all_masks) }}
+    {%- endif -%}
 {%- endmacro %}
 
 {# The words of a row of rows.sql. #}
@@ -64,13 +73,18 @@
 {%- endmacro %}
 
 {% macro group_label(terms) -%}
+    {%- if terms.layout.as_text -%}
+    group_id
+    {%- else -%}
     case group_id{% for group in terms.groups %} when {{ group.id }} then {{ group.label | literal }}{% endfor %} end
+    {%- endif -%}
 {%- endmacro %}
 
 {# A context in words, sorted by column, without the items of `less`. #}
 {% macro spelled(layout, prefix, less=none) -%}
     concat_ws(' & ', cast(null as varchar)
-        {%- for column in layout.by_name %}{% for word, items in column.words.items() %},
+        {%- for word in layout.words if layout.as_text %}, nullif({{ prefix }}{{ word }}, {{ less ~ word if less else "''" }}){% endfor %}
+        {%- for column in ([] if layout.as_text else layout.by_name) %}{% for word, items in column.words.items() %},
         case ({{ prefix }}{{ word }}{{ " - %s%d" % (less, word) if less }}) & {{ column.masks[word] }}
             {%- for bit, item in items.items() %} when {{ bit }} then {{ item.label | literal }}{% endfor %} end
         {%- endfor %}{% endfor %})

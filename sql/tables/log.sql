@@ -5,7 +5,7 @@ select step,
     {{ "source.c%d" % key.position if key else record }} as "row",
     case {% for field in edits.fields %} when changes.place = {{ field.position }} then {{ field.name | literal }}{% endfor %} when true then '' end as "column",
     old, new, reason,
-    {{ "nullif([%s][(changes.row_id >> %d) + 1], '')" % (parts | literal, bits) if parts else "cast(null as varchar)" }} as file,
+    {{ "[%s][(changes.row_id >> %d) + 1]" % (parts | literal, bits) if parts and parts != [""] else "cast(null as varchar)" }} as file,
     {{ record }} as record,
     {{ "case when old_text is distinct from old then coalesce(old_text, '') end" if old_text else "cast(null as varchar)" }} as old_text,
     case when row_number() over (order by step, changes.row_id, changes.place) = 1 then {{ about | literal }} end as {{ marker }}

@@ -1,0 +1,102 @@
+"""Spark, through a SparkSession. Scratch tables are checkpoints on the executors."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
+from pyspark.sql import SparkSession
+
+from dprevent.engines.base import Engine, Relation, Row
+from dprevent.errors import EngineError
+
+_PARTITION_ROWS = 250_000
+
+
+class SparkEngine(Engine):
+    dialect = "spark"
+    failures = (PySparkException, Py4JError)
+    can_update = False
+
+    def __init__(self, session: SparkSession, *, show_sql: bool = False) -> None:
+        super().__init__(show_sql=show_sql)
+        self.spark = session
+        self._created: list[str] = []
+
+    def _execute(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        frame = self.spark.sql(sql)
+        return frame.columns, [tuple(row) for row in frame.collect()]
+
+    def _create(self, kind: str, template: str, parameters: Mapping[str, Any]) -> Relation:
+        """A temporary view is lazy, so a table must be computed now and its lineage cut."""
+        name, sql, rows = self._new_name(template), self._render(template, parameters), -1
+        with self._running(template, sql):
+            frame = self.spark.sql(sql)
+            if kind == "table":
+                frame = frame.localCheckpoint(eager=False)
+                rows = frame.count()
+                frame = frame.coalesce(1 + rows // _PARTITION_ROWS)  # or each union adds more
+            frame.createOrReplaceTempView(name)
+        self._scratch[name] = Relation(name, kind, rows)
+        return self._scratch[name]
+
+    def _drop(self, relation: Relation) -> None:
+        self.spark.catalog.dropTempView(relation.name)
+
+    def describe(self, table: Relation | str) -> list[Row]:
+        sql = self._render("engines/everything", {"relation": table})
+        with self._running("tables/columns", sql):
+            fields = self.spark.sql(sql).schema.fields
+        names = {"string": "varchar"}
+        types = (field.dataType.simpleString() for field in fields)
+        return [
+            Row(
+                column_name=field.name,
+                column_type="varchar[]" if "<" in kind else names.get(kind, kind),
+            )
+            for field, kind in zip(fields, types, strict=True)
+        ]
+
+    def update(self, target: str, **parameters: Any) -> int:
+        """Plain tables have no UPDATE, so the scratch table is made again with the step applied."""
+        columns = self.spark.table(target).columns
+        matched = self.table("tables/matched", target=target, columns=columns, **parameters)
+        frame = self.spark.table(matched.name)
+        frame.drop("updated").createOrReplaceTempView(target)
+        with self._running("tables/matched", "-- count the updated rows"):
+            return int(frame.where("updated").count())
+
+    def create(self, name: str, rows: Relation) -> None:
+        super().create(name, rows)
+        self._created.append(name)
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Spark has none, but all that we write are new tables, which a failure drops again."""
+        try:
+            yield
+        except BaseException:
+            for name in self._created:
+                with contextlib.suppress(EngineError):
+                    self.execute("tables/drop", name=name)
+            raise
+
+    def has_table(self, name: str) -> bool:
+        with contextlib.suppress(*self.failures):
+            return bool(
+                self.spark.sql(self._render("engines/everything", {"relation": name})).columns
+            )
+        return False
+
+
+def connect(url: str) -> SparkSession:
+    """`spark` alone takes the master from Spark's own configuration."""
+    builder = SparkSession.builder.appName("dprevent").config(
+        "spark.ui.showConsoleProgress", "false"
+    )
+    if url.startswith("spark://"):
+        builder = builder.master(url)
+    session = builder.enableHiveSupport().getOrCreate()
+    session.sparkContext.setLogLevel("OFF")
+    return session

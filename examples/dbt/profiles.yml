@@ -1,0 +1,6 @@
+lending:
+  target: dev
+  outputs:
+    dev:
+      type: duckdb
+      path: lending.duckdb

@@ -1,0 +1,2 @@
+{# In: relation. #}
+select * from {{ relation }}
