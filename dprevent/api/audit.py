@@ -4,7 +4,7 @@ from typing import Any, Unpack
 
 from dprevent.api.options import gather
 from dprevent.api.session import session
-from dprevent.api.side_files import check_side_files, stage_query, stage_side_files
+from dprevent.api.side_files import check_side_files, stage_query, stage_report, stage_side_files
 from dprevent.discovery.audit import run_audit
 from dprevent.discovery.decision import resolve_decision
 from dprevent.discovery.summary import summarize
@@ -35,6 +35,7 @@ def audit(source: Any, **options: Unpack[AuditOptions]) -> AuditResult:
         result = summarize(found)
         stage_side_files(run, outputs, found, result)
         stage_query(run, outputs, opened, found)
+        stage_report(run, outputs, result, [opened], [found])
         outputs.flush()
         outputs.publish()
         return result

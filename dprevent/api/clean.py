@@ -3,13 +3,14 @@
 import math
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Unpack, cast
 
 from dprevent.api.delivery import Delivery
 from dprevent.api.file_delivery import FileDelivery, FrameDelivery
 from dprevent.api.options import gather
 from dprevent.api.session import Session, session
-from dprevent.api.side_files import stage_side_files
+from dprevent.api.side_files import stage_report, stage_side_files
 from dprevent.api.table_delivery import TableDelivery
 from dprevent.discovery.audit import run_audit
 from dprevent.discovery.decision import resolve_decision
@@ -26,7 +27,7 @@ from dprevent.repair.values import favourable_value
 from dprevent.tables.database import DatabaseSource, names_a_file
 from dprevent.tables.files import FileSource
 from dprevent.tables.outputs import Outputs, staging
-from dprevent.tables.source import Source
+from dprevent.tables.source import Edits, Source
 
 
 def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
@@ -59,24 +60,26 @@ def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
         after = summarize(outcome.after)
         limited = "max_changes" in given or not METHODS[how.method].reshapes
         refused = _refusal(outcome.changed * limited, how, before, after, in_place=in_place)
-        written: tuple[str, ...] = ()
-        if not refused:
-            stage_side_files(run, outputs, found, before)
-            written = delivery.deliver(outcome.result)
-    return CleanResult(
-        method=how.method,
-        changed=outcome.changed,
-        lower_bound=outcome.lower_bound,
-        quality=outcome.quality,
-        unfinished=outcome.unfinished,
-        before=before,
-        after=after,
-        table_written=not refused and not given.get("dry_run"),
-        written=written,
-        refused=refused,
-        table=delivery.table,
-        notes=(*before.notes, *outcome.notes),
-    )
+        result = CleanResult(
+            method=how.method,
+            changed=outcome.changed,
+            lower_bound=outcome.lower_bound,
+            quality=outcome.quality,
+            unfinished=outcome.unfinished,
+            before=before,
+            after=after,
+            table_written=not refused and not given.get("dry_run"),
+            written=(),
+            refused=refused,
+            notes=(*before.notes, *outcome.notes),
+        )
+        if refused:
+            return result
+        changes = outcome.result.changes if isinstance(outcome.result, Edits) else None
+        stage_side_files(run, outputs, found, before)
+        stage_report(run, outputs, result, [opened], [found, outcome.after], changes)
+        engine.stages.begin("Writing")
+        return replace(result, written=delivery.deliver(outcome.result), table=delivery.table)
 
 
 def _delivery(run: Session, source: Source, outputs: Outputs, *, reshapes: bool) -> Delivery:

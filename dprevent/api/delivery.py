@@ -128,4 +128,11 @@ class Delivery(ABC):
     def _publish(self) -> list[str]:
         self._outputs.flush()
         self._source.check_unchanged()
-        return [str(path) for path in self._outputs.publish()]
+        log = self._log.resolve() if self._log else None
+        return [
+            _nearby(path) for path in sorted(self._outputs.publish(), key=lambda path: path != log)
+        ]
+
+
+def _nearby(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -32,6 +32,7 @@ class Session:
 
     def open(self, source: Any, wanted: Sequence[str], key: str | None) -> Source:
         """`wanted` are conditions whose columns the table should have."""
+        self.engine.stages.begin("Reading")
         opened: Source
         if not isinstance(source, str | os.PathLike):
             from dprevent.tables.frames import FrameSource

@@ -1,6 +1,6 @@
 """The files that `audit` and `clean` can write beside their result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +8,11 @@ from dprevent.api.options import CONFIG_HEADING, save_config
 from dprevent.api.session import Session
 from dprevent.discovery.audit import Audit
 from dprevent.discovery.standalone import standalone_query
+from dprevent.engines.base import Relation
 from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError
-from dprevent.model.results import AuditResult
+from dprevent.model.evidence import Evidence
+from dprevent.model.results import AuditResult, CompareResult
 from dprevent.model.settings import choice, flag
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.export import export
@@ -75,7 +77,12 @@ def _is_earlier_result(session: Session, path: Path) -> bool:
         with path.open(encoding="utf-8", errors="replace") as file:
             start = file.read(100)
     return not start or start.startswith(
-        ("kind,group,context,proxy,", CONFIG_HEADING, QUERY_HEADING)
+        (
+            "kind,group,context,proxy,",
+            CONFIG_HEADING,
+            QUERY_HEADING,
+            '<!doctype html>\n<html lang="en" data-by="dprevent">',
+        )
     )
 
 
@@ -98,3 +105,30 @@ def stage_query(session: Session, outputs: Outputs, source: Source, audit: Audit
             audit.table, audit.terms, PLACEHOLDER if verbatim else table_name(source)
         )
         write_query(query, outputs.stage(path), verbatim=verbatim, dialect=script_dialect(session))
+
+
+def stage_report(
+    session: Session,
+    outputs: Outputs,
+    result: AuditResult | CompareResult,
+    sources: Sequence[Source],
+    audits: Sequence[Audit],
+    changes: Relation | None = None,
+) -> None:
+    """`audits` are the first, and for a repair the one afterwards."""
+    if not (path := session.options.get("report")):
+        return
+    from dprevent.discovery.evidence import finding_table, finding_values
+    from dprevent.report.html import page
+
+    first, seconds = audits[0], session.engine.stages.seconds()
+    session.engine.stages.begin("Writing the report")
+    evidence = Evidence(
+        finding_table(first),
+        [finding_values(first, audit) for audit in audits],
+        {source.table.label: source.identity() for source in sources},
+        seconds,
+        session.engine.numbers("repair/change_counts", changes=changes) if changes else [],
+        first.table.records * len(first.table.fields),
+    )
+    outputs.stage(path).write_text(page(result, evidence), encoding="utf-8")

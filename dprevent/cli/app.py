@@ -110,17 +110,20 @@ def _command(name: str, text: str, arguments: dict[str, str], options: type) -> 
 
 
 def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: bool) -> int:
+    from dprevent.cli.next_step import next_step
     from dprevent.cli.output import show, show_error
+    from dprevent.cli.progress import progress
 
     try:
-        result = getattr(dprevent, name)(*arguments, **options)
+        with progress(wanted=not options.get("show_sql")):
+            result = getattr(dprevent, name)(*arguments, **options)
     except DpreventError as error:
         show_error(str(error))
         return 2
     except Exception as error:  # exit 1 means findings, so no failure may end with it
         show_error(f"Unexpected {type(error).__name__}: {error}")
         return 2
-    show(result, as_json=json)
+    show(result, next_step(result, arguments, options), as_json=json)
     return int(result.exit_code)
 
 

@@ -6,10 +6,10 @@ import sys
 
 from dprevent.model.results import Result
 from dprevent.model.text import printable
-from dprevent.report.terminal import paragraph, render
+from dprevent.report.terminal import command, paragraph, render
 
 
-def show(result: Result, *, as_json: bool) -> None:
+def show(result: Result, then: tuple[str, list[str]] | None, *, as_json: bool) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     for note in getattr(result, "notes", ()):
@@ -17,6 +17,8 @@ def show(result: Result, *, as_json: bool) -> None:
     if as_json and getattr(result, "refused", None):
         print(paragraph(result["refused"]), file=sys.stderr)
     print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if as_json else render(result))
+    if then and not as_json:
+        print("\n" + command(*then))
 
 
 def show_error(message: str) -> None:

@@ -52,7 +52,10 @@ class Audit:
         return sum(row.direct + row.indirect for row in tally)
 
 
-def run_audit(engine: Engine, table: Table, terms: Terms) -> Audit:
+def run_audit(
+    engine: Engine, table: Table, terms: Terms, stage: str = "Counting contexts"
+) -> Audit:
+    engine.stages.begin(stage)
     rows = engine.view("discovery/rows", source=table.rows, roles=terms.roles)
     profiles = engine.table("discovery/profiles", rows=rows, roles=terms.roles, layout=terms.layout)
     return _count(engine, table, terms, rows, profiles)

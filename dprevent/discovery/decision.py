@@ -30,6 +30,7 @@ def resolve_decision(
     engine: Engine, table: Table, settings: Settings, also: Sequence[str] = ()
 ) -> Decision:
     """`also` are further values to look for in the decision column."""
+    engine.stages.begin("Choosing items")
     adverse = [parse_condition(text, table.names, "--adverse") for text in settings.adverse]
     exclude = [parse_condition(text, table.names, "--exclude") for text in settings.exclude]
     name = adverse[0].column

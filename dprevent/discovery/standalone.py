@@ -38,10 +38,7 @@ def standalone_query(table: Table, terms: Terms, name: str) -> str:
     if terms.outside or settings.explained_by:
         raise OptionError("--sql cannot export an audit with a background or --explained-by.")
     constant = {n: Column(table.field(n, ""), None) for n in terms.with_role("constant")}
-    columns = {
-        n: _through_text(column)
-        for n, column in (constant | dict(roles.columns)).items()
-    }
+    columns = {n: _through_text(column) for n, column in (constant | dict(roles.columns)).items()}
     names = sorted([*terms.with_role("context"), *constant], key=lambda name: (name.lower(), name))
     swept = [column.name for column in terms.layout.columns]
     order = sorted(

@@ -9,14 +9,13 @@ from typing import Any
 from dprevent.discovery.audit import Audit
 from dprevent.discovery.groups import LEAST_ROWS
 from dprevent.discovery.proxies import find_proxies
+from dprevent.discovery.story import LEADING, tell
 from dprevent.engines.base import Row
 from dprevent.model.measures import Rate, Rates
 from dprevent.model.results import AuditResult, Coverage, Finding, GroupSummary
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Group, Terms
 from dprevent.model.text import counted, show_number
-
-LEADING = 10
 
 
 def summarize(audit: Audit) -> AuditResult:
@@ -29,9 +28,7 @@ def summarize(audit: Audit) -> AuditResult:
         row.group_id: row
         for row in engine.fetch("discovery/overall", rules=audit.rules, terms=terms)
     }
-    leading = engine.fetch(
-        "discovery/described", findings=audit.findings, terms=terms, most=LEADING
-    )
+    leading, covered = tell(audit)
     if outside := terms.outside:
         strong = {
             row.group_id
@@ -57,6 +54,7 @@ def summarize(audit: Audit) -> AuditResult:
         if outside
         else None,
         findings=tuple(map(_finding, leading)),
+        rows_covered=covered,
         settings=resolved_options(terms),
         columns=terms.readings,
         notes=terms.notes,

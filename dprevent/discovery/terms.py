@@ -75,7 +75,9 @@ def resolve_terms(
             engine, table, terms, _context_fields(table, settings, readings), groups
         )
     left_out = table.records - sum(cell.records for cell in cells)
-    return replace(terms, notes=(*table.notes, *notes_on(terms, decision, left_out)))
+    return replace(
+        terms, left_out=left_out, notes=(*table.notes, *notes_on(terms, decision, left_out))
+    )
 
 
 def _with_contexts(

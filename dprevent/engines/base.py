@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
+from dprevent.engines.stages import Stages
 from dprevent.engines.templates import exists, render
 from dprevent.errors import EngineError
 from dprevent.model.text import printable
@@ -45,6 +46,7 @@ class Engine(ABC):
     failures: tuple[type[Exception], ...]
 
     def __init__(self, *, show_sql: bool = False) -> None:
+        self.stages = Stages()
         self._show_sql = show_sql
         self._prefix = f"dprevent_{os.urandom(3).hex()}"
         self._numbers = itertools.count()

@@ -16,7 +16,13 @@ def transpile(sql: str, dialect: str, *, pretty: bool = False) -> str:
         name = node.name.lower() if isinstance(node, exp.Anonymous) else type(node).__name__
         if name in rewrites and (new := rewrites[name](node)) is not node:
             node.replace(new)
-    return tree.sql(dialect, unsupported_level=sqlglot.ErrorLevel.RAISE, copy=False, pretty=pretty, max_text_width=400)
+    return tree.sql(
+        dialect,
+        unsupported_level=sqlglot.ErrorLevel.RAISE,
+        copy=False,
+        pretty=pretty,
+        max_text_width=400,
+    )
 
 
 def verbatim_type(sql: str) -> str:

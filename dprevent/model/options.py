@@ -90,6 +90,7 @@ class TermOptions(RunOptions, total=False):
 
 class CompareOptions(TermOptions, total=False):
     findings: Annotated[File, Help("FILE", "Write every finding, as CSV or Parquet.")]
+    report: Annotated[File, Help("FILE", "Write one HTML page that needs no network.")]
 
 
 class AuditOptions(CompareOptions, total=False):

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, ClassVar
 
 from dprevent import __version__
@@ -27,6 +28,12 @@ class Result(Record):
     @property
     def exit_code(self) -> int:
         return 0
+
+    def __str__(self) -> str:
+        return str(import_module("dprevent.report.terminal").render(self))
+
+    def _repr_html_(self) -> str:
+        return str(import_module("dprevent.report.html").fragment(self))
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object."""
@@ -63,6 +70,7 @@ class Finding(Record):
     control_rate: float | None
     affected: float  # adverse decisions beyond those at the rate that the group is compared with
     explained_by: str | None
+    covers: int  # the findings that it accounts for, itself included
 
 
 @dataclass(frozen=True)
@@ -118,7 +126,8 @@ class AuditResult(Result):
     groups: tuple[GroupSummary, ...]
     proxies: tuple[Proxy, ...]
     background: Coverage | None
-    findings: tuple[Finding, ...]
+    findings: tuple[Finding, ...]  # the leading ones
+    rows_covered: int  # the adverse decisions that they are about
     settings: Mapping[str, Any]
     columns: tuple[Reading, ...]
     notes: tuple[str, ...]

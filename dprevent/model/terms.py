@@ -234,6 +234,7 @@ class Terms:
     readings: tuple[Reading, ...]
     rows: int
     adverse: int
+    left_out: int = 0
     notes: tuple[str, ...] = ()
     outside: Outside | None = None
 

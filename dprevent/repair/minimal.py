@@ -35,7 +35,7 @@ def minimal(job: Job) -> Repair:
     audit = job.audit
     engine, layout = audit.engine, audit.terms.layout
     with engine.scope() as keep:
-        first = engine.table("repair/found", findings=audit.findings)
+        first = engine.table("discovery/found", findings=audit.findings)
         if not first.rows:
             keep.append(engine.table("repair/no_changes", rows=audit.rows))
             return Repair(keep[0], lower_bound=0)

@@ -43,16 +43,21 @@ class Outcome:
 
 
 def run_repair(job: Job) -> Outcome:
+    job.audit.engine.stages.begin("Repairing")
     made = METHODS[job.settings.method].run(job)
     return _edited(job, made) if isinstance(made, Repair) else _reshaped(job, made)
 
 
 def _edited(job: Job, repair: Repair) -> Outcome:
     before, engine = job.audit, job.audit.engine
+    engine.stages.begin("Applying the changes")
     edits = apply_changes(engine, before.table, repair.changes)
-    after, later, notes = before, job.frequent.rules, []
+    after, notes = before, []
     if repair.changes.rows:
-        after = run_audit(engine, edits.table, before.terms)
+        after = run_audit(engine, edits.table, before.terms, "Auditing the result")
+    engine.stages.begin("Measuring quality")
+    later = job.frequent.rules
+    if repair.changes.rows:
         if [field.name for field in edits.fields] == before.terms.with_role("decision"):
             later = after_flips(job.frequent, before, edits.edited)
         else:
@@ -77,7 +82,8 @@ def _edited(job: Job, repair: Repair) -> Outcome:
 
 
 def _reshaped(job: Job, reshaped: Reshaped) -> Outcome:
-    after = run_audit(job.audit.engine, reshaped.audited, reshaped.terms)
+    after = run_audit(job.audit.engine, reshaped.audited, reshaped.terms, "Auditing the result")
+    job.audit.engine.stages.begin("Measuring quality")
     quality = measure_quality(
         job.audit,
         after,

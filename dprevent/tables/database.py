@@ -1,6 +1,7 @@
 """A table in a database as a source, and as the place where results go."""
 
 import contextlib
+import hashlib
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -99,6 +100,10 @@ class DatabaseSource(Source):
 
     def fingerprints(self) -> list[str]:
         return self.digest(self.table)
+
+    def identity(self) -> str:
+        """The engine's own checksum, so it can be compared only on that engine."""
+        return hashlib.sha256(repr(self._take_checksum()).encode()).hexdigest()
 
     def update(self, edits: Edits) -> list[str]:
         """Run the UPDATE statements on the table itself, and give its new fingerprint."""

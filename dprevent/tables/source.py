@@ -59,6 +59,11 @@ class Source(ABC):
     def fingerprints(self) -> list[str]:
         """A digest of each part of the source: its files, or the one table."""
 
+    def identity(self) -> str:
+        """One digest of the whole source. For a plain CSV file it is the file's SHA-256."""
+        parts = self.fingerprints()
+        return parts[0] if len(parts) == 1 else hashlib.sha256("".join(parts).encode()).hexdigest()
+
     def check_unchanged(self) -> None:  # noqa: B027
         """Just before files are renamed: refuse if the source is no longer what was read."""
 

@@ -1,5 +1,5 @@
 {# Findings as users read them, those that affect most people first.
-   In: findings, terms, most (or none for all, with those that are explained). Out: the documented columns. #}
+   In: findings, terms, most (for leaders.sql; or none for all, with those that are explained). Out: the documented columns. #}
 {% from "discovery/intervals.sql" import interval %}
 {% from "discovery/rule.sql" import affected, value %}
 {% from "discovery/words.sql" import group_label, spelled %}
@@ -21,6 +21,7 @@ select kind,
     cast(control_rate_c as double) / nullif(control_rate_n, 0) as control_rate,
     {{ affected(terms) }} as affected,
     {{ "case when explained then %s end" % spelled(layout, "e", less="w") if explained else "cast(null as varchar)" }} as explained_by
+    {{ ", covers" if most }}
 from {{ findings }}
 where counted{{ " or explained" if explained and not most }}
 order by affected desc, premise_size, kind, "group", context, proxy

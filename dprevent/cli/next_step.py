@@ -1,0 +1,55 @@
+"""The command to try next."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dprevent.model.options import TermOptions
+from dprevent.model.results import AuditResult, CleanResult, Result
+from dprevent.model.settings import flag, texts
+
+
+def next_step(
+    result: Result, arguments: Sequence[str], options: Mapping[str, Any]
+) -> tuple[str, list[str]] | None:
+    """What it is for, and its words, each option with its value as one."""
+    source = arguments[0]
+    terms = {
+        n: v
+        for n, v in options.items()
+        if n in TermOptions.__annotations__ and n not in ("save_config", "force")
+    }
+    if "://" in terms.get("database", ""):
+        terms["database"] = "URL"  # it may hold a password
+    if isinstance(result, CleanResult):
+        if options.get("in_place") and result.table_written and result.changed:
+            where = {name: value for name, value in terms.items() if name == "database"}
+            return "To undo this", _words("undo", source, {**where, "changes": result.written[0]})
+        if result.table_written and "output" in options and "report" not in options:
+            pair = f"{shlex.quote(source)} {shlex.quote(options['output'])}"
+            weights = {"survey_weight": "weight"} if result.method == "reweigh" else {}
+            if "names" not in terms or result.method == "minimal":
+                words = _words("compare", "", {**terms, **weights, "report": "report.html"})
+                return "For a report of before and after", [f"dprevent compare {pair}", *words[1:]]
+    elif isinstance(result, AuditResult):
+        if result.verdict == "findings" and not {"weight", "survey_weight"} & terms.keys():
+            return "To see what removing them takes", _words(
+                "clean", source, {**terms, "dry_run": True}
+            )
+        if result.verdict == "no findings" and result.settings["measure"] == "elift":
+            terms.pop("alpha", None)
+            return "To apply the four-fifths rule too", _words(
+                "audit", source, {**terms, "measure": "selection-ratio"}
+            )
+    return None
+
+
+def _words(command: str, source: str, options: Mapping[str, Any]) -> list[str]:
+    words = [f"dprevent {command} {shlex.quote(source)}"]
+    for name, value in options.items():
+        words += (
+            [flag(name)]
+            if value is True
+            else [f"{flag(name)} {shlex.quote(text)}" for text in texts(value)]
+        )
+    return words

@@ -1,0 +1,51 @@
+"""Gather the counts that a report draws on."""
+
+from dprevent.discovery.audit import Audit
+from dprevent.engines.templates import identifier, render
+from dprevent.model.evidence import FindingTable
+from dprevent.model.terms import Match, Terms
+
+MOST_FINDINGS = 100_000
+
+
+def finding_table(audit: Audit) -> FindingTable:
+    terms, roles = audit.terms, audit.terms.roles
+    groups = [
+        (
+            group.label,
+            " AND ".join(
+                _predicate(m, terms) for n, m in enumerate(roles.protected) if group.mask >> n & 1
+            ),
+        )
+        for group in terms.groups
+    ]
+    items = [
+        (item.label, _predicate(item, terms))
+        for column in terms.layout.columns
+        for item in column.items
+    ]
+    counted = [f"({_predicate(match, terms)}) IS NOT TRUE" for match in roles.exclude]
+    if terms.left_out:
+        name = identifier(roles.decision.field.stored_name)
+        any_number = Match(roles.decision.field.name, "", bounds=((">", -1e300),))
+        counted.append(
+            _predicate(any_number, terms)
+            if roles.needs_number
+            else f"TRIM(CAST({name} AS VARCHAR)) <> ''"
+        )
+    rows = audit.engine.numbers(
+        "discovery/report_findings", findings=audit.findings, terms=terms, most=MOST_FINDINGS
+    )
+    return FindingTable(groups, items, " AND ".join(counted), rows)
+
+
+def _predicate(match: Match, terms: Terms) -> str:
+    return render("discovery/predicate", match=match, column=terms.roles.columns[match.column])
+
+
+def finding_values(first: Audit, counted_by: Audit) -> dict[float | None, int]:
+    """How many of one audit's findings have each value, as another audit counts them."""
+    found = first.engine.view("discovery/found", findings=first.findings)
+    rules = found if counted_by is first else counted_by.again(found)
+    rows = first.engine.fetch("discovery/report_values", rules=rules, terms=counted_by.terms)
+    return {None if row.thousandths is None else row.thousandths / 1000: row.n for row in rows}

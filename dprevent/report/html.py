@@ -1,0 +1,119 @@
+"""Results as HTML: one page that needs no network, and a fragment for notebooks."""
+
+import base64
+import gzip
+import json
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from dprevent import __version__
+from dprevent.model.evidence import Evidence, FindingTable
+from dprevent.model.results import AuditResult, CompareResult, Result
+from dprevent.model.terms import WORD_BITS
+from dprevent.model.text import printable
+from dprevent.report import charts, terminal, wording
+
+PAGE_START = '<!doctype html>\n<html lang="en" data-by="dprevent">'
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.globals.update(wording=wording, charts=charts, version=__version__)
+    return environment
+
+
+def _results(result: AuditResult | CompareResult) -> dict[str, Any]:
+    if isinstance(result, CompareResult):
+        return {
+            "before": result.before,
+            "after": result.after,
+            "repair": result,
+            "notes": result.notes,
+        }
+    return {"before": result, "after": None, "repair": None, "notes": result.notes}
+
+
+def fragment(result: Result) -> str:
+    if not isinstance(result, AuditResult | CompareResult):
+        return (
+            _environment()
+            .from_string("<p>{{ text }}</p>")
+            .render(text=" ".join(terminal.render(result).split()))
+        )
+    return _environment().get_template("notebook.html").render(_results(result))
+
+
+def page(result: AuditResult | CompareResult, evidence: Evidence) -> str:
+    shown = _results(result)
+    by_reason, by_step = Counter[str](), Counter[int]()
+    for step, reason, cells in evidence.changes:
+        by_reason[reason] += cells
+        by_step[step] += cells
+    reasons = sorted(by_reason.items(), key=lambda entry: (-entry[1], entry[0]))
+    return PAGE_START + _environment().get_template("page.html").render(
+        shown,
+        evidence=evidence,
+        histogram=charts.histogram(evidence.values, shown["before"].settings["alpha"]),
+        reasons=charts.bars((reason, cells, f"{cells:,}") for reason, cells in reasons),
+        steps=charts.bars(
+            (f"Step {n}", cells, f"{cells / evidence.cells:.3%}")
+            for n, cells in sorted(by_step.items())
+        ),
+        stages=charts.bars(
+            ((stage, time, f"{time:.2f} s") for stage, time in evidence.seconds.items()), 10
+        ),
+        packed=_packed(evidence.table),
+    )
+
+
+def _packed(table: FindingTable) -> str:
+    """Column by column and gzipped, which keeps 100,000 findings under 3 MB."""
+    columns = list(zip(*table.rows, strict=True)) or [()] * 10
+    words = (len(columns) - 8) // 2
+    contexts = [_bits(context) for context in zip(*columns[8 : 8 + words], strict=True)]
+    proxies = [
+        _bits([x - w for w, x in zip(row[8:], row[8 + words :], strict=False)])
+        for row in table.rows
+    ]
+    names = (
+        "groupRows",
+        "groupAdverse",
+        "contextRows",
+        "contextAdverse",
+        "value",
+        "affected",
+        "significant",
+        "group",
+    )
+    data = {
+        **dict(zip(names, columns, strict=False)),
+        "context": contexts,
+        "proxy": proxies,
+        "groups": [(printable(label), sql) for label, sql in table.groups],
+        "items": [(printable(label), sql) for label, sql in table.items],
+        "counted": table.counted,
+    }
+    return base64.b64encode(
+        gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
+    ).decode()
+
+
+def _bits(words: Any) -> list[int]:
+    bits = []
+    for index, word in enumerate(words):
+        while word:
+            bits.append(index * WORD_BITS + (word & -word).bit_length() - 1)
+            word &= word - 1
+    return bits
