@@ -19,12 +19,13 @@ OUT = ["-o", FOLDER / "out.parquet", "--force"]
 
 def audit():
     table = large(1_000_000)
-    ours, found = dprevent("audit, 1M rows", "audit", table, *WOMEN, *TIGHT)
-    theirs, counted = peer(
-        "pandas + pyfim", "fim_audit.py", table, "income=low", "sex=Female", "0.01", "1.1"
-    )
-    assert found["direct"] == counted["direct"]
-    ratio("peer / audit", theirs, ours)
+    for _ in range(3):  # by turns, since a shared machine's speed drifts
+        ours, found = dprevent("audit, 1M rows", "audit", table, *WOMEN, *TIGHT)
+        theirs, counted = peer(
+            "pandas + pyfim", "fim_audit.py", table, "income=low", "sex=Female", "0.01", "1.1"
+        )
+        assert found["direct"] == counted["direct"]
+        ratio("peer / audit", theirs, ours)
 
 
 def clean():
@@ -82,11 +83,19 @@ def methods():
         ratio("clean / audit", cleaned, audited)
 
 
+def warehouses():
+    runs = [(engine, 1_000_000, "audit", "clean") for engine in ("duckdb", "postgres", "spark")]
+    for run in [*runs, ("duckdb", 10_000_000, "audit"), ("spark", 10_000_000, "audit")]:
+        subprocess.run(
+            [sys.executable, Path(__file__).with_name("warehouse.py"), *map(str, run)], check=True
+        )
+
+
 def downstream():
     subprocess.run([sys.executable, Path(__file__).with_name("downstream.py")], check=True)
 
 
-CASES = [audit, clean, in_place, wide, methods, downstream]
+CASES = [audit, clean, in_place, wide, methods, warehouses, downstream]
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)

@@ -3,6 +3,7 @@
 import dataclasses
 import random
 
+import duckdb
 import pytest
 from helpers import LOAN_TERMS, LOANS, counted_rows, findings_of, read_csv, write_csv
 
@@ -198,3 +199,20 @@ def test_saved_terms_give_the_same_audit_and_hold_on_another_table(tmp_path):
     config.write_text('advers = "loan=refused"\n')
     with pytest.raises(dprevent.DpreventError, match="unknown key 'advers'"):
         dprevent.audit(LOANS, config=config)
+
+
+def test_a_large_table_takes_the_faster_paths_to_the_same_findings(tmp_path, monkeypatch):
+    """Columns are surveyed in batches, and the groups are swept before the other rows."""
+    big = tmp_path / "big.parquet"
+    duckdb.sql(f"copy (select loans.* from '{LOANS}' as loans, range(20)) to '{big}'")
+    terms = {**LOAN_TERMS, "all_findings": True, "ignore": "application_id"}
+    expected = findings_of(LOANS, tmp_path, **terms, min_support=30)
+    monkeypatch.setattr("dprevent.discovery.sweep._WORTH_TWO_SWEEPS", 0)
+    for protected in (LOAN_TERMS["protected"], ["sex=F"]):
+        found = findings_of(big, tmp_path, **terms | {"protected": protected}, min_support=600)
+        values = {
+            key: float(row["value"])
+            for key, row in expected.items()
+            if len(protected) > 1 or key[1] == "sex=F"
+        }
+        assert {key: float(row["value"]) for key, row in found.items()} == pytest.approx(values)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from dprevent.discovery.given_rules import COLUMNS as RULE_COLUMNS
 from dprevent.engines.base import Engine, Relation
 from dprevent.engines.choose import open_engine
 from dprevent.engines.duck import DuckEngine, connect
@@ -66,7 +65,7 @@ class Session:
         elif self.in_database and not source.exists():
             return DatabaseSource(self.engine, str(source), None).table
         else:
-            wanted = RULE_COLUMNS if settings.background is None else settings.protected
+            wanted = ("beta1", "beta2") if settings.background is None else settings.protected
             table = open_file(self.files, source, {}, wanted, self._folder()).table
         return replace(table, rows=self.files.send(table.rows, self.engine))
 

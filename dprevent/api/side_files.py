@@ -7,7 +7,6 @@ from typing import Any
 from dprevent.api.options import CONFIG_HEADING, save_config
 from dprevent.api.session import Session
 from dprevent.discovery.audit import Audit
-from dprevent.discovery.standalone import standalone_query
 from dprevent.engines.base import Relation
 from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError
@@ -100,6 +99,8 @@ def stage_side_files(session: Session, outputs: Outputs, audit: Audit, result: A
 def stage_query(session: Session, outputs: Outputs, source: Source, audit: Audit) -> None:
     """The audit as one SQL query."""
     if path := session.options.get("sql"):
+        from dprevent.discovery.standalone import standalone_query
+
         verbatim = session.options.get("sql_table")
         query = standalone_query(
             audit.table, audit.terms, PLACEHOLDER if verbatim else table_name(source)

@@ -1,7 +1,9 @@
 """Each command is a thin shell over the call of the same name."""
 
+import contextlib
 import gc
 import inspect
+import os
 import signal
 import sys
 from typing import Annotated, Any, get_args
@@ -145,5 +147,10 @@ def main() -> None:
     gc.disable()  # a run makes few objects, and scanning the imported ones is a tenth of a small run
     try:
         app(prog_name="dprevent")
-    finally:
-        gc.freeze()
+    except SystemExit as done:  # all is written and tidied, so skip the interpreter's slow shutdown
+        if not isinstance(done.code, int) or "pyspark" in sys.modules:
+            raise
+        with contextlib.suppress(BrokenPipeError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(done.code)

@@ -18,6 +18,7 @@ from dprevent.model.text import MISSING, fold
 from dprevent.tables.source import Table
 
 LISTED = 100  # how many of a column's commonest values are fetched
+_MOST_VARIETY, _MOST_COMBINATIONS = 100, 10_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,22 @@ def typed_number(text: str, column: Column) -> float | None:
         number = float(text.replace(",", ".") if column.format == "comma" else text)
         return number if math.isfinite(number) else None
     return None
+
+
+def _batches(engine: Engine, table: Table, fields: list[Field]) -> list[list[Field]]:
+    """Columns with few values are counted together, since each scan works out every row's cell."""
+    if len(fields) < 3 or table.records < 100_000:
+        return [[field] for field in fields]
+    (varieties,) = engine.numbers("discovery/variety", rows=table.rows, fields=fields)
+    batches: list[list[Field]] = []
+    combinations = math.inf
+    for variety, field in sorted(zip(varieties, fields, strict=True), key=lambda pair: pair[0]):
+        combinations *= variety + 1
+        if combinations > _MOST_COMBINATIONS or variety > _MOST_VARIETY:
+            batches.append([])
+            combinations = variety + 1
+        batches[-1].append(field)
+    return batches
 
 
 class Survey:
@@ -81,7 +98,10 @@ class Survey:
             engine.view("discovery/rows", source=table.rows, roles=roles) if roles else table.rows
         )
         self.values = engine.table(
-            "discovery/values", rows=rows, fields=list(unique.values()), roles=roles
+            "discovery/values",
+            rows=rows,
+            batches=_batches(engine, table, list(unique.values())),
+            roles=roles,
         )
         shapes = engine.fetch("discovery/shapes", values=self.values, missing=MISSING)
         if not shapes:

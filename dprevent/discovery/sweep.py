@@ -58,12 +58,14 @@ def stages(
     *,
     members: Relation | None = None,
     guide: Relation | None = None,
+    cell: int | None = None,
 ) -> Iterator[Stage]:
     """Each state of the sweep with the contexts that end there. The caller drops what it likes.
 
     A context is kept if it reaches the support in some group of `members`, or is in `guide`.
+    Where all profiles are known to be of one `cell`, it need not be grouped by.
     """
-    shared = {"layout": layout, "counts": counts, "members": members, "guide": guide}
+    shared = {"layout": layout, "counts": counts, "members": members, "guide": guide, "cell": cell}
     state = profiles
     for step in _steps(layout):
         tally = (
@@ -89,12 +91,15 @@ def sweep(
     *,
     members: Relation | None = None,
     guide: Relation | None = None,
+    cell: int | None = None,
 ) -> Relation:
     """The counts of every kept context, by cell."""
     with engine.scope() as keep:
         tallies = []
         contexts = 0
-        for stage in stages(engine, profiles, layout, counts, members=members, guide=guide):
+        for stage in stages(
+            engine, profiles, layout, counts, members=members, guide=guide, cell=cell
+        ):
             if stage.state != profiles:
                 engine.drop(stage.state)
             assert stage.tally
@@ -140,9 +145,19 @@ def sweep_groups(
             engine.view("discovery/some_cells", profiles=profiles, members=members, inside=inside)
             for inside in (True, False)
         )
-        own = sweep(engine, inside, layout, counts, members=members)
-        rest = sweep(engine, outside, layout, counts, guide=guide_to(engine, own, layout))
-        both = engine.table("engines/together", relations=[own, rest])
+        own_cells, other_cells = (
+            engine.one("discovery/only_cell", profiles=part) for part in (inside, outside)
+        )
+        own = sweep(engine, inside, layout, counts, members=members, cell=own_cells.cell)
+        rest = sweep(
+            engine,
+            outside,
+            layout,
+            counts,
+            guide=guide_to(engine, own, layout),
+            cell=other_cells.cell,
+        )
+        both = (engine.view if packed else engine.table)("engines/together", relations=[own, rest])
         keep.append(
             engine.table("discovery/unpacked", counts=both, layout=layout) if packed else both
         )

@@ -6,7 +6,6 @@ from dataclasses import replace
 from dprevent.discovery.background import link, read_background
 from dprevent.discovery.bins import asked_bins
 from dprevent.discovery.decision import Decision
-from dprevent.discovery.given_rules import with_given_rules
 from dprevent.discovery.groups import count_cells, make_groups, resolve_protected
 from dprevent.discovery.items import (
     default_length,
@@ -63,6 +62,8 @@ def resolve_terms(
         adverse=sum(cell.c for cell in cells),
     )
     if outside and not background:
+        from dprevent.discovery.given_rules import with_given_rules
+
         terms = with_given_rules(engine, table, terms, outside)
     elif background:
         fields = [f for f in _context_fields(table, settings, readings) if background.shares(f)]

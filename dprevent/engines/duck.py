@@ -120,7 +120,11 @@ def connect(
         )
     except duckdb.Error as error:
         raise TableError(f"Cannot open {database}: {error}") from error
-    connection.execute("set enable_progress_bar = false; set parquet_metadata_cache = true")
+    connection.execute(
+        "set enable_progress_bar = false; set parquet_metadata_cache = true;"
+        # The steps are many and simple, and these optimizers cost them more than they save.
+        "set disabled_optimizers = 'join_filter_pushdown, compressed_materialization, common_subplan'"
+    )
     if memory:
         try:
             DuckEngine(connection).execute("engines/memory_limit", limit=memory)

@@ -9,6 +9,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from dprevent.engines.base import Engine, Relation, Row
+from dprevent.engines.transpile import transpile
 from dprevent.errors import EngineError
 
 _PARTITION_ROWS = 250_000
@@ -83,11 +84,9 @@ class SparkEngine(Engine):
             raise
 
     def has_table(self, name: str) -> bool:
-        with contextlib.suppress(*self.failures):
-            return bool(
-                self.spark.sql(self._render("engines/everything", {"relation": name})).columns
-            )
-        return False
+        quoted = transpile(name, self.dialect)
+        with self._failing("tables/catalog", name):
+            return quoted.startswith("`parquet`.") or bool(self.spark.catalog.tableExists(quoted))
 
 
 def connect(url: str) -> SparkSession:

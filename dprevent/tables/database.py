@@ -129,7 +129,7 @@ class DatabaseSource(Source):
     def new_table(self, name: str, option: str) -> TableName:
         """A name that is free. Without a schema it goes beside the source."""
         parts = _parts(self.engine, name)
-        beside = () if self.name.parts[0] == "temp" else self.name.parts[: -len(parts)]
+        beside = () if self.name.parts[0] in ("temp", "parquet") else self.name.parts[: -len(parts)]
         new = TableName((*beside, *parts))
         if _find(self.engine, new.parts):
             raise WriteError(f"{option}: the table {new} exists. Drop it, or choose another name.")

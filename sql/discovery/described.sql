@@ -1,6 +1,6 @@
 {# Findings as users read them, those that affect most people first.
    In: findings, terms, most (for leaders.sql; or none for all, with those that are explained). Out: the documented columns. #}
-{% from "discovery/intervals.sql" import interval %}
+{% from "discovery/intervals.sql" import corrected, interval %}
 {% from "discovery/rule.sql" import affected, value %}
 {% from "discovery/words.sql" import group_label, spelled %}
 {% set layout = terms.layout %}
@@ -22,7 +22,7 @@ select kind,
     {{ affected(terms) }} as affected,
     {{ "case when explained then %s end" % spelled(layout, "e", less="w") if explained else "cast(null as varchar)" }} as explained_by
     {{ ", covers" if most }}
-from {{ findings }}
+from {{ corrected(findings) }}
 where counted{{ " or explained" if explained and not most }}
 order by affected desc, premise_size, kind, "group", context, proxy
 {{ "limit %d" % most if most }}

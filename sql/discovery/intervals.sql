@@ -1,10 +1,9 @@
 {# Macros for a measure's 95% confidence interval, from the 2x2 table t1 to t4 of significance.sql.
    `z` is -1.96 for the lower end and 1.96 for the upper. #}
 
-{# Katz's interval for the ratio of a/(a+b) to c/(c+d), with a half added where a count is zero. #}
+{# Katz's interval for the ratio of a/(a+b) to c/(c+d). It takes h1 to h4 from `corrected`. #}
 {% macro _ratio(a, b, c, d, z) -%}
-    {%- set half = "case when least(t1, t2, t3, t4) = 0 then 0.5e0 else 0 end" -%}
-    {%- set a, b, c, d = ("(%s + %s)" % (a, half), "(%s + %s)" % (b, half), "(%s + %s)" % (c, half), "(%s + %s)" % (d, half)) -%}
+    {%- set a, b, c, d = a | replace("t", "h"), b | replace("t", "h"), c | replace("t", "h"), d | replace("t", "h") -%}
     ({{ a }} / ({{ a }} + {{ b }}) / ({{ c }} / ({{ c }} + {{ d }}))
         * exp({{ z }} * sqrt({{ b }} / {{ a }} / ({{ a }} + {{ b }}) + {{ d }} / {{ c }} / ({{ c }} + {{ d }}))))
 {%- endmacro %}
@@ -30,6 +29,13 @@
         {%- set share = "cast(group_rate_n as double) / context_rate_n" -%}
         1 / ({{ share }} + (1 - {{ share }}) / {{ _ratio("t1", "t2", "t3", "t4", z) }})
     {%- endif -%}
+{%- endmacro %}
+
+{# A relation with h1 to h4: t1 to t4, with a half added to each where one is zero. #}
+{% macro corrected(relation) -%}
+    (select *{% for n in range(1, 5) %}, t{{ n }} + half as h{{ n }}{% endfor %}
+
+    from (select *, case when least(t1, t2, t3, t4) = 0 then 0.5e0 else 0 end as half from {{ relation }}) as halved) as corrected
 {%- endmacro %}
 
 {# The columns low and high. An indirect rule's value is already a bound, and gets none. #}

@@ -1,11 +1,11 @@
 {# Each group against the whole table.
    In: rules, terms. Out: the columns of `rule` in rule.sql, low and high. #}
-{% from "discovery/intervals.sql" import interval %}
+{% from "discovery/intervals.sql" import corrected, interval %}
 {% from "discovery/rule.sql" import rule %}
 {% from "discovery/significance.sql" import side %}
-select *, {{ interval(terms) }}
-from (
+with whole as (
     select {{ rule(terms, "b", "b") }}, {{ side(terms, "group", "t1", "t2") }}, {{ side(terms, "control", "t3", "t4") }}
     from {{ rules }} as b
     where size = 0
-) as whole
+)
+select *, {{ interval(terms) }} from {{ corrected("whole") }}

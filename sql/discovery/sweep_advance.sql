@@ -1,24 +1,25 @@
 {# The other half of a step: each row goes on without this column's item, and also with it if that
    context was kept and may grow. A row with no undecided item has been counted, and leaves.
-   In: state, tally or guide, layout, step, counts. Out: the next state. #}
+   In: state, tally or guide, layout, step, counts, cell (the only one, or none). Out: the next state. #}
 {% from "discovery/counts.sql" import totals %}
 {% from "discovery/words.sql" import first, has_any, length, masked, same %}
-select {{ masked(step.others) }}, cell{{ totals(counts) }}
+{% set only_cell = "" if cell is none else "cast(%d as bigint) as " % cell %}
+select {{ masked(step.others) }}, {{ only_cell }}cell{{ totals(counts) }}
 from {{ state }}
 where {{ has_any(step.undecided) }}
-group by {{ first(layout.words | length + 1) }}
+group by {{ first(layout.words | length + (cell is none)) }}
 
 union all
 
 {% if guide %}
 select *
 from (
-    select {% for word in layout.words %}state.w{{ word }} & r{{ word }} as w{{ word }}, {% endfor %}cell{{ totals(counts) }}
+    select {% for word in layout.words %}state.w{{ word }} & r{{ word }} as w{{ word }}, {% endfor %}{{ only_cell }}cell{{ totals(counts) }}
     from {{ state }} as state
     join (select * from {{ guide }} where {{ has_any(step.column) }} and {{ has_any(step.undecided, "r") }}) as kept
         on {{ same(layout, "state.w", "kept.w", step.decided) }}
     where {{ has_any(step.column, "state.w") }}
-    group by {{ first(layout.words | length + 1) }}
+    group by {{ first(layout.words | length + (cell is none)) }}
 ) as narrowed
 where {{ has_any(step.undecided) }}
 {% else %}

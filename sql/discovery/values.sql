@@ -1,11 +1,27 @@
-{# The distinct values of some columns, with their counts.
-   In: rows (rows.sql, or the bare source where roles is none), fields, roles.
+{# The distinct values of some columns, with their counts. The columns of a batch share one scan.
+   In: rows (rows.sql, or the bare source where roles is none), batches (of fields), roles.
    Out: place (the column's position), raw (text) or stored (a typed number or date), cell, records, n, c. #}
 {% from "discovery/reading.sql" import text, number, finite %}
-{% from "discovery/counts.sql" import count_rows %}
-{% for field in fields %}
+{% from "discovery/counts.sql" import count_rows, totals %}
+{% from "discovery/words.sql" import first %}
+with
+{% for batch in batches %}
+batch{{ loop.index }} as {{ "materialized" if batch | length > 1 }} (
+    select {% for field in batch %}{{ text(field) if field.storage == "other" else "c%d" % field.position }} as c{{ field.position }}, {% endfor %}
+    {% if roles %}
+        cell, count(*) as records, {{ count_rows(roles) }}
+    {% else %}
+        cast(0 as bigint) as cell, count(*) as records, count(*) as n, 0 as c
+    {% endif %}
+    from {{ rows }}
+    group by {{ first(batch | length + (1 if roles else 0)) }}
+){{ "," if not loop.last }}
+{% endfor %}
+{% for batch in batches %}
+{% set name, is_first = "batch%d" % loop.index, loop.first %}
+{% for field in batch %}
 {% set column = "c%d" % field.position %}
-{% set value = text(field) if field.storage == "other" else column %}
+{{ "union all" if not (is_first and loop.first) }}
 select {{ field.position }} as place,
     {% if field.storage in ("integer", "number", "date") %}
     cast(null as varchar) as raw,
@@ -14,14 +30,10 @@ select {{ field.position }} as place,
     {{ text(field) }} as raw,
     cast(null as double) as stored,
     {% endif %}
-    {% if roles %}
-    cell, count(*) as records, {{ count_rows(roles) }}
-from {{ rows }}
-group by {{ value }}, cell
+    {% if batch | length > 1 %}
+    cell{{ totals(("records", "n", "c")) }} from {{ name }} group by {{ column }}, cell
     {% else %}
-    cast(0 as bigint) as cell, count(*) as records, count(*) as n, 0 as c
-from {{ rows }}
-group by {{ value }}
+    cell, records, n, c from {{ name }}
     {% endif %}
-{{ "union all" if not loop.last }}
+{% endfor %}
 {% endfor %}

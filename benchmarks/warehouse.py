@@ -1,0 +1,88 @@
+"""Time audit and clean inside one engine, and count their statements.
+
+Usage: warehouse.py duckdb|postgres|spark ROWS [audit] [clean]
+
+The table is loaded and the engine started beforehand. PostgreSQL is at $DPREVENT_POSTGRES.
+"""
+
+import contextlib
+import io
+import os
+import sys
+import tempfile
+import time
+
+import duckdb
+from tables import large
+
+import dprevent
+
+TERMS = {
+    "adverse": "income=low",
+    "protected": ["sex=Female", "age=young"],
+    "min_support": "2%",
+    "all_findings": True,
+    "key": "id",
+    "show_sql": True,
+}
+
+
+def load(engine, rows, folder):
+    keyed = f"select row_number() over () as id, * from '{large(rows)}'"
+    con = duckdb.connect(f"{folder}/bench.duckdb")
+    if engine == "duckdb":
+        return con.execute(f"create table big as {keyed}")
+    if engine == "spark":
+        from pyspark.sql import SparkSession
+
+        con.execute(f"copy ({keyed}) to '{folder}/big' (format parquet, per_thread_output)")
+        settings = {
+            "spark.driver.memory": "8g",
+            "spark.sql.shuffle.partitions": "4",
+            "spark.sql.warehouse.dir": f"{folder}/warehouse",
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+        }
+        spark = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+        spark.read.parquet(f"{folder}/big").createTempView("big")
+        return spark
+    import psycopg
+
+    con.execute(f"copy ({keyed}) to '{folder}/big.csv' (header false)")
+    columns = ", ".join(f"{name} text" for name in con.sql(keyed).columns[1:])
+    server = psycopg.connect(os.environ["DPREVENT_POSTGRES"], autocommit=True)
+    server.execute(f"create temporary table big (id bigint primary key, {columns})")
+    with (
+        server.cursor().copy("copy big from stdin csv") as copy,
+        open(f"{folder}/big.csv", "rb") as file,
+    ):  # noqa: PTH123
+        copy.write(file.read())
+    server.execute("analyze big")
+    return server
+
+
+def main(engine, rows, *commands):
+    with tempfile.TemporaryDirectory() as folder:
+        con = load(engine, int(rows), folder)
+        write = {"output": "cleaned"} if engine == "spark" else {"in_place": True}
+        for command in commands:
+            log, start = io.StringIO(), time.perf_counter()
+            with contextlib.redirect_stderr(log):
+                result = getattr(dprevent, command)(
+                    "big", con=con, **TERMS, **(write if command == "clean" else {})
+                )
+            seconds = time.perf_counter() - start
+            statements = sum(
+                line.startswith("-- ") and "/" in line for line in log.getvalue().splitlines()
+            )
+            said = (
+                f"direct {result.direct:,}" if command == "audit" else f"changed {result.changed:,}"
+            )
+            print(
+                f"| {command}, {engine}, {int(rows):,} rows | {seconds:.1f} s | | {said}, {statements} statements |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
