@@ -76,6 +76,7 @@ _REWRITES: dict[str, dict[str, Callable[[exp.Expr], exp.Expr]]] = {
     "duckdb": {},
     "postgres": _SHARED
     | {
+        "ApproxDistinct": lambda node: exp.Count(this=exp.Distinct(expressions=[node.this.copy()])),
         "DataType": _restored_type,
         "RegexpExtract": _regexp_substr,
         "bit_count": lambda node: _call("bit_count", exp.cast(node.expressions[0], "bit(64)")),
