@@ -11,6 +11,7 @@ import os
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 import duckdb
 from tables import large
@@ -52,11 +53,8 @@ def load(engine, rows, folder):
     columns = ", ".join(f"{name} text" for name in con.sql(keyed).columns[1:])
     server = psycopg.connect(os.environ["DPREVENT_POSTGRES"], autocommit=True)
     server.execute(f"create temporary table big (id bigint primary key, {columns})")
-    with (
-        server.cursor().copy("copy big from stdin csv") as copy,
-        open(f"{folder}/big.csv", "rb") as file,
-    ):  # noqa: PTH123
-        copy.write(file.read())
+    with server.cursor().copy("copy big from stdin csv") as copy:
+        copy.write(Path(folder, "big.csv").read_bytes())
     server.execute("analyze big")
     return server
 

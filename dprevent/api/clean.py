@@ -93,21 +93,20 @@ def _delivery(run: Session, source: Source, outputs: Outputs, *, reshapes: bool)
 def _check(
     given: Mapping[str, Any], settings: Settings, how: RepairSettings, *, is_frame: bool
 ) -> None:
-    if sum(bool(given.get(name)) for name in ("output", "in_place", "dry_run")) not in (
-        1,
-        not is_frame,
-    ):
+    destinations = sum(bool(given.get(name)) for name in ("output", "in_place", "dry_run"))
+    if destinations > 1 or not (destinations or is_frame):
         raise OptionError("Give exactly one of -o FILE, --in-place and --dry-run.")
     method = METHODS[how.method]
-    refused = {"rank_by", "passes"}.difference(method.options)
-    refused |= {"in_place", "changes", "sql"} if method.reshapes else set()
-    refused |= {"background", "background_rules"} if method.needs_groups else set()
-    for option in sorted(refused):
-        if given.get(option) is not None and given[option] is not False:
-            cause = ", since it must see the protected columns" * option.startswith("background")
-            cause += ", since it reshapes the table: use -o" * (
-                option in ("in_place", "changes", "sql")
-            )
+    refused = dict.fromkeys(sorted({"rank_by", "passes"}.difference(method.options)), "")
+    if method.reshapes:
+        refused |= dict.fromkeys(
+            ("in_place", "changes", "sql"), ", since it reshapes the table: use -o"
+        )
+    if method.needs_groups:
+        outside = ("background", "background_rules")
+        refused |= dict.fromkeys(outside, ", since it must see the protected columns")
+    for option, cause in refused.items():
+        if given.get(option, False) is not False:
             raise OptionError(f"--method {how.method} does not take {flag(option)}{cause}.")
     if settings.weight or settings.survey_weight:
         raise OptionError(

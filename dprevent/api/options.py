@@ -9,7 +9,7 @@ from dprevent.errors import OptionError
 from dprevent.model import options as declared
 from dprevent.tables.opening import TEXT_OPTIONS
 
-CONFIG_HEADING = "# Terms resolved by dprevent. Use them again with --config.\n"
+_CONFIG_HEADING = "# Terms resolved by dprevent. Use them again with --config.\n"
 _BESIDE_CONFIG = {"background", "background_rules", "database"}  # paths relative to the file
 
 
@@ -66,4 +66,4 @@ def save_config(options: Mapping[str, Any], resolved: Mapping[str, Any], path: P
     saved |= {
         name: os.path.relpath(saved[name], path.parent) for name in _BESIDE_CONFIG & saved.keys()
     }
-    path.write_text(CONFIG_HEADING + tomli_w.dumps(saved), encoding="utf-8")
+    path.write_text(_CONFIG_HEADING + tomli_w.dumps(saved), encoding="utf-8")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from dprevent.api.options import CONFIG_HEADING, save_config
+from dprevent.api.options import save_config
 from dprevent.api.session import Session
 from dprevent.discovery.audit import Audit
 from dprevent.engines.base import Relation
@@ -75,14 +75,9 @@ def _is_earlier_result(session: Session, path: Path) -> bool:
     else:
         with path.open(encoding="utf-8", errors="replace") as file:
             start = file.read(100)
-    return not start or start.startswith(
-        (
-            "kind,group,context,proxy,",
-            CONFIG_HEADING,
-            QUERY_HEADING,
-            '<!doctype html>\n<html lang="en" data-by="dprevent">',
-        )
-    )
+    from dprevent.report.html import PAGE_START
+
+    return not start or start.startswith(("kind,group,context,proxy,", QUERY_HEADING, PAGE_START))
 
 
 def stage_side_files(session: Session, outputs: Outputs, audit: Audit, result: AuditResult) -> None:

@@ -38,6 +38,9 @@ class SparkEngine(Engine):
                 frame = frame.localCheckpoint(eager=False)
                 rows = frame.count()
                 frame = frame.coalesce(1 + rows // _PARTITION_ROWS)  # or each union adds more
+                # A checkpoint inherits its plan's size estimate, and each join multiplies those until
+                # Spark spends minutes on the arithmetic. A cached frame has its true size instead.
+                frame.persist().count()
             frame.createOrReplaceTempView(name)
         self._scratch[name] = Relation(name, kind, rows)
         return self._scratch[name]
@@ -64,6 +67,7 @@ class SparkEngine(Engine):
         columns = self.spark.table(target).columns
         matched = self.table("tables/matched", target=target, columns=columns, **parameters)
         frame = self.spark.table(matched.name)
+        self.spark.catalog.dropTempView(target)
         frame.drop("updated").createOrReplaceTempView(target)
         with self._running("tables/matched", "-- count the updated rows"):
             return int(frame.where("updated").count())

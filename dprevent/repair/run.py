@@ -55,18 +55,18 @@ def _edited(job: Job, repair: Repair) -> Outcome:
     after, notes = before, []
     if repair.changes.rows:
         after = run_audit(engine, edits.table, before.terms, "Auditing the result")
-    engine.stages.begin("Measuring quality")
-    later = job.frequent.rules
-    if repair.changes.rows:
-        if [field.name for field in edits.fields] == before.terms.with_role("decision"):
-            later = after_flips(job.frequent, before, edits.edited)
-        else:
-            later = counted_in(job.frequent, after)
         if disguised := disguised_outcomes(engine, edits.table, before.terms):
             notes.append(
                 f"In the cleaned table, {listed(disguised)} no longer follows the decision. "
                 "Leave it out of later audits and models with --ignore."
             )
+    engine.stages.begin("Measuring quality")
+    if not repair.changes.rows:
+        later = job.frequent.rules
+    elif [field.name for field in edits.fields] == before.terms.with_role("decision"):
+        later = after_flips(job.frequent, before, edits.edited)
+    else:
+        later = counted_in(job.frequent, after)
     quality = measure_quality(
         before, after, job.frequent, later, cells=repair.changes.rows, changed=edits.edited
     )

@@ -1,6 +1,7 @@
 """Write a result of the engine as a new CSV or Parquet file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dprevent.engines.base import Engine, Relation
@@ -33,7 +34,13 @@ def convert(engine: DuckEngine, table: Table, path: Path, name: Path) -> None:
     types = None
     if table.delimiter and is_parquet_name(name):
         types = list(vars(engine.one("tables/exact_types", table=table)).values())
-    export(engine, under_own_names(engine, table, types), path, name, inert=False)
+    export(
+        engine,
+        under_own_names(engine, replace(table, ordered=True), types),
+        path,
+        name,
+        inert=False,
+    )
 
 
 def under_own_names(

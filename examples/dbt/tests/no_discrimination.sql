@@ -1059,114 +1059,44 @@ SELECT
   context_n AS context_rows,
   context_c AS context_adverse,
   significant,
-  CASE
-    WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0
-    THEN 1 / (
-      CAST(group_rate_n AS DOUBLE) / context_rate_n + (
-        1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
+  CASE WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0 THEN 1 / (
+    CAST(group_rate_n AS DOUBLE) / context_rate_n + (
+      1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
+    ) / (
+      h1 / (
+        h1 + h2
       ) / (
-        (
-          t1 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-        ) / (
-          (
-            t1 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-          ) + (
-            t2 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-          )
-        ) / (
-          (
-            t3 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-          ) / (
-            (
-              t3 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) + (
-              t4 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            )
-          )
-        ) * EXP(
-          (
-            -1 * 1.95996398e0
-          ) * SQRT(
-            (
-              t2 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) / (
-              t1 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) / (
-              (
-                t1 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-              ) + (
-                t2 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-              )
-            ) + (
-              t4 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) / (
-              t3 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) / (
-              (
-                t3 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-              ) + (
-                t4 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-              )
-            )
-          )
+        h3 / (
+          h3 + h4
         )
-      )
+      ) * EXP((
+        -1 * 1.95996398e0
+      ) * SQRT(h2 / h1 / (
+        h1 + h2
+      ) + h4 / h3 / (
+        h3 + h4
+      )))
     )
-  END AS low,
-  CASE
-    WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0
-    THEN 1 / (
-      CAST(group_rate_n AS DOUBLE) / context_rate_n + (
-        1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
+  ) END AS low,
+  CASE WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0 THEN 1 / (
+    CAST(group_rate_n AS DOUBLE) / context_rate_n + (
+      1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
+    ) / (
+      h1 / (
+        h1 + h2
       ) / (
-        (
-          t1 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-        ) / (
-          (
-            t1 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-          ) + (
-            t2 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-          )
-        ) / (
-          (
-            t3 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-          ) / (
-            (
-              t3 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) + (
-              t4 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            )
-          )
-        ) * EXP(
-          (
-            1 * 1.95996398e0
-          ) * SQRT(
-            (
-              t2 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) / (
-              t1 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) / (
-              (
-                t1 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-              ) + (
-                t2 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-              )
-            ) + (
-              t4 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) / (
-              t3 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-            ) / (
-              (
-                t3 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-              ) + (
-                t4 + CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END
-              )
-            )
-          )
+        h3 / (
+          h3 + h4
         )
-      )
+      ) * EXP((
+        1 * 1.95996398e0
+      ) * SQRT(h2 / h1 / (
+        h1 + h2
+      ) + h4 / h3 / (
+        h3 + h4
+      )))
     )
-  END AS high,
+  ) END AS high,
   CASE WHEN kind = 'indirect' THEN premise_n END AS proxy_rows,
   CASE WHEN kind = 'indirect' THEN premise_c END AS proxy_adverse,
   CAST(control_rate_c AS DOUBLE) / NULLIF(control_rate_n, 0) AS control_rate,
@@ -1174,7 +1104,20 @@ SELECT
     CAST(group_rate_c AS DOUBLE) / CAST(group_rate_n AS DOUBLE) - CAST(context_rate_c AS DOUBLE) / CAST(context_rate_n AS DOUBLE)
   )) / 10 AS affected,
   CAST(NULL AS TEXT) AS explained_by
-FROM findings
+FROM (
+  SELECT
+    *,
+    t1 + half AS h1,
+    t2 + half AS h2,
+    t3 + half AS h3,
+    t4 + half AS h4
+  FROM (
+    SELECT
+      *,
+      CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END AS half
+    FROM findings
+  ) AS halved
+) AS corrected
 WHERE
   counted
 ORDER BY
