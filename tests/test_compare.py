@@ -119,3 +119,16 @@ def test_the_methods_side_by_side(data):
     script = [sys.executable, ROOT / "examples/compare_methods.py", data, "german"]
     lines = subprocess.check_output(script, text=True).splitlines()
     assert [line.split()[0] for line in lines[2:11]] == list(METHODS)
+
+
+def test_what_would_pass_for_a_repair_but_is_none():
+    frame, terms = pd.read_csv(LOANS), {**LOAN_TERMS, "max_context": 1}
+    with pytest.raises(dprevent.DpreventError, match="No counted row .* meets 'loan=refused'"):
+        dprevent.compare(frame, frame.replace("refused", "denied"), **terms)
+    with pytest.raises(dprevent.DpreventError, match="--key"):
+        dprevent.compare(
+            frame, frame.drop(columns=["sex", "origin"]).sample(frac=1, random_state=1), **terms
+        )
+    without = dprevent.compare(frame, frame.query("sex == 'M' and origin == 'majority'"), **terms)
+    assert without.exit_code == 3
+    assert "too few rows are left in origin=minority" in str(without)

@@ -93,3 +93,16 @@ def test_a_change_by_someone_else_stops_the_run(database, monkeypatch):
         with pytest.raises(dprevent.DpreventError, match="changed during the run"):
             dprevent.clean("mart.loans", con=con, key="application_id", in_place=True, **LOAN_TERMS)
         assert contents(con)[1:] == original[1:]
+
+
+def test_an_exported_audit_never_passes_by_misreading_the_decisions(tmp_path):
+    source, query = tmp_path / "t.csv", tmp_path / "q.sql"
+    source.write_text(LOANS.read_text().replace("refused", "no").replace("granted", "yes"))
+    found = dprevent.audit(source, adverse="loan=no", protected="sex", max_context=1, sql=query)
+    con = duckdb.connect()
+    con.execute(f"create table t as from '{source}'")
+    assert con.sql("select typeof(loan) from t").fetchall()[0] == ("BOOLEAN",)
+    assert len(con.sql(query.read_text()).fetchall()) == found.direct + found.indirect > 0
+    con.execute(f"create or replace table t as from '{LOANS}'")
+    with pytest.raises(duckdb.Error, match="no decision is adverse"):
+        con.sql(query.read_text()).fetchall()

@@ -86,3 +86,26 @@ def test_what_is_refused():
         dprevent.clean(pd.read_csv(LOANS), **TERMS, in_place=True)
     with pytest.raises(dprevent.DpreventError, match="not a list"):
         dprevent.audit([1, 2], **TERMS)
+
+
+def test_unusual_columns(expected):
+    frame = pd.read_csv(LOANS)
+    frame = frame.assign(
+        sparse=pd.arrays.SparseArray([0] * 6000),
+        huge=[2**70] * 6000,
+        half=pd.Series([1] * 6000, dtype="float16"),
+    )
+    assert list(dprevent.clean(frame, **TERMS).table["loan"]) == expected
+    cut = dprevent.audit(
+        frame.assign(age=pd.cut(frame["age"], [0, 40, 99])),
+        adverse="loan=refused",
+        protected="age",
+        max_context=0,
+    )
+    assert [group.group for group in cut.groups] == ["age=(0, 40]", "age=(40, 99]"]
+    views = pl.read_csv(LOANS).to_arrow(compat_level=pl.CompatLevel.newest())
+    assert dprevent.clean(views, **TERMS).table["loan"].to_pylist() == expected
+    relation = duckdb.sql(f"select *, timetz '10:00:00+02' as t from '{LOANS}'")
+    assert dprevent.clean(relation, **TERMS).table.project("t::varchar").fetchall()[0] == (
+        "10:00:00+02",
+    )

@@ -178,3 +178,31 @@ def test_the_nightly_job(server):
         for _ in range(2)
     ]
     assert [text.splitlines()[-1] for text in said] == ["Cleaned.", "Nothing to do."]
+
+
+def test_unlimited_numerics_and_json(server):
+    table = f"{server.schema}.odd"
+    server.raw(f"""create table {table} as select ("Id" + 0.00001)::numeric as id, "Sex", "order", '{{}}'::json as j,
+        case loan when 'refused' then 0.12345 else 0.98765 end as loan from {server.table}""")
+    original, terms = server.rows(table), {"database": server.url, "adverse": "loan<0.5"}
+    done = dprevent.clean(table, **IN_PLACE | terms)
+    assert {str(row[4]) for row in server.rows(table)} == {"0.12345", "0.98765"}
+    assert dprevent.compare(table, table, **TERMS | terms).changed == 0
+    assert (
+        dprevent.undo(table, database=server.url, changes=done.written[0]).restored
+        == done.changed
+        > 0
+    )
+    assert server.rows(table) == original
+
+
+def test_a_trigger_that_cancels_the_change(server):
+    server.raw(
+        "create function keep() returns trigger language plpgsql as 'begin new.loan = old.loan; return new; end'"
+    )
+    server.raw(
+        f"create trigger keep before update on {server.table} for each row execute function keep()"
+    )
+    with pytest.raises(dprevent.DpreventError, match="did not keep the new values"):
+        dprevent.clean(server.table, database=server.url, **IN_PLACE)
+    assert server.tables() == ["t"]

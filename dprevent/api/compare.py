@@ -39,7 +39,9 @@ def compare(before: Any, after: Any, **options: Unpack[CompareOptions]) -> Compa
         frequent = frequent_rules(earlier)
         version = align(earlier, frequent, second.table, settings)
         later = run_audit(
-            engine, version.table, replace(earlier.terms, roles=version.roles, notes=())
+            engine,
+            version.table,
+            replace(earlier.terms, roles=version.roles, settings=settings, notes=()),
         )
         quality = measure_quality(
             earlier,

@@ -26,6 +26,8 @@ class TableDelivery(Delivery):
             raise OptionError(
                 "--output: rows do not leave this database. Name a new table, not a file."
             )
+        if self._new_table and self._new_table == self._log_table:
+            raise OptionError("--output and --changes name the same table.")
         self._check_files(log=self._log, output=self._output, numbered=False)
         source.prepare_change(in_place=self._in_place)
 

@@ -27,9 +27,8 @@ def next_step(
             return "To undo this", _words("undo", source, {**where, "changes": result.written[0]})
         if result.table_written and "output" in options and "report" not in options:
             pair = f"{shlex.quote(source)} {shlex.quote(options['output'])}"
-            weights = {"survey_weight": "weight"} if result.method == "reweigh" else {}
-            if "names" not in terms or result.method == "minimal":
-                words = _words("compare", "", {**terms, **weights, "report": "report.html"})
+            if result.method == "minimal" or ("names" not in terms and result.method != "reweigh"):
+                words = _words("compare", "", {**terms, "report": "report.html"})
                 return "For a report of before and after", [f"dprevent compare {pair}", *words[1:]]
     elif isinstance(result, AuditResult):
         if result.verdict == "findings" and not {"weight", "survey_weight"} & terms.keys():

@@ -15,11 +15,10 @@ from dprevent.errors import LimitError, OptionError, TableError
 from dprevent.model import limits
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Group, Match, Reading, Roles
+from dprevent.model.terms import LEAST_ROWS, Group, Match, Reading, Roles
 from dprevent.model.text import fold, marks_missing, skeleton
 from dprevent.tables.source import Table
 
-LEAST_ROWS = 20
 _MOST_CELLS = 20_000
 
 

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from dprevent.discovery.audit import Audit
-from dprevent.discovery.groups import LEAST_ROWS
 from dprevent.discovery.proxies import find_proxies
 from dprevent.discovery.story import LEADING, tell
 from dprevent.engines.base import Row
 from dprevent.model.measures import Rate, Rates
 from dprevent.model.results import AuditResult, Coverage, Finding, GroupSummary
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Group, Terms
+from dprevent.model.terms import LEAST_ROWS, Group, Terms
 from dprevent.model.text import counted, show_number
 
 

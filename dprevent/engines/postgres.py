@@ -52,7 +52,7 @@ class PostgresEngine(Engine):
     def describe(self, table: Relation | str) -> list[Row]:
         columns = super().describe(table)
         for column in columns:
-            if '"' in column.column_type or "." in column.column_type:
+            if {'"', "."} & set(column.column_type) or column.column_type == "numeric":
                 column.column_type = verbatim_type(column.column_type)
         return columns
 

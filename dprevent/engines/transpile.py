@@ -5,7 +5,7 @@ from collections.abc import Callable
 import sqlglot
 from sqlglot import exp
 
-_VERBATIM = "dprevent_type_"
+_VERBATIM = "__verbatim_"
 _NUMBER = r"^\s*[-+]?([0-9]{1,99}[.]?[0-9]*|[.][0-9]+)([eE][-+]?0?[0-9]{1,2})?\s*$"
 
 
@@ -26,15 +26,15 @@ def transpile(sql: str, dialect: str, *, pretty: bool = False) -> str:
 
 
 def verbatim_type(sql: str) -> str:
-    """A stand-in for a type's name, whose quotes would not survive transpiling."""
-    return _VERBATIM + sql.encode().hex()
+    """A stand-in for a type's name, whose quotes or unlimited precision would not survive transpiling."""
+    return ("numeric" if sql == "numeric" else "other") + _VERBATIM + sql.encode().hex()
 
 
 def _restored_type(node: exp.Expr) -> exp.Expr:
     kind = node.args.get("kind")
     name = kind.name if isinstance(kind, exp.Expr) else str(kind)
-    if name.startswith(_VERBATIM):
-        node.set("kind", exp.Var(this=bytes.fromhex(name.removeprefix(_VERBATIM)).decode()))
+    if _VERBATIM in name:
+        node.set("kind", exp.Var(this=bytes.fromhex(name.partition(_VERBATIM)[2]).decode()))
     return node
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, ClassVar
 
 from dprevent import __version__
-from dprevent.model.terms import Reading
+from dprevent.model.terms import LEAST_ROWS, Reading
 
 
 class Record:
@@ -187,7 +187,13 @@ class CompareResult(Result):
     def exit_code(self) -> int:
         if self.after.verdict == "findings":
             return 1
-        return 3 if self.before.verdict == "inconclusive" else 0
+        return 3 if self.before.verdict == "inconclusive" or self.vanished else 0
+
+    @property
+    def vanished(self) -> list[str]:
+        """The groups that could be judged before, but have too few rows afterwards."""
+        pairs = zip(self.before.groups, self.after.groups, strict=True)
+        return [old.group for old, new in pairs if (old.rows or 0) >= LEAST_ROWS > (new.rows or 0)]
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from dprevent.model.settings import Settings
 from dprevent.model.text import show_number
 
 WORD_BITS = 63
+LEAST_ROWS = 20  # in a group that can be judged, and in a rule by default
 DATE_FORMATS = ("date", "ymd", "dmy", "mdy")
 REFERENCE_BIT = 1 << 62
 _EXACT = "decimal(38, 0)"

@@ -109,7 +109,14 @@ def reweigh(job: Job) -> Reshaped:
         terms.roles.reading({name: Column(field, "native")}), weight=name, survey_scale=10**6
     )
     note = f"Added the column '{name}'. Audit the result with --survey-weight {name}."
-    return Reshaped(table, table, replace(terms, roles=roles), 0, 0, note)
+    return Reshaped(
+        table,
+        table,
+        replace(terms, roles=roles, settings=replace(terms.settings, survey_weight=name)),
+        0,
+        0,
+        note,
+    )
 
 
 def suppress(job: Job) -> Reshaped:

@@ -51,6 +51,12 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
         key = (before.field(settings.key, "--key"), after.field(settings.key, "--key"))
         matched = engine.one("repair/paired_count", key=key, **versions)
         paired = paired and matched.n == matched.keys == before.records
+    differences = (
+        engine.table("repair/differences", pairs=pairs, key=key, **versions) if paired else None
+    )
+    if differences and not key:
+        scrambled = engine.one("repair/difference_total", differences=differences).several
+        paired = 2 * scrambled <= before.records  # or else the rows are in another order
     needed = {
         match.column
         for match in terms.roles.protected + terms.roles.reference + terms.roles.exclude
@@ -61,7 +67,7 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     if borrowed and not paired:
         raise TableError(
             f"{after.label} lacks {listed(field.name for field in borrowed)}, and its rows cannot be "
-            f"paired with those of {before.label} to supply that."
+            f"paired with those of {before.label} to supply that. Name a unique column with --key."
         )
 
     option = "--weight" if settings.weight else "--survey-weight"
@@ -85,13 +91,14 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     frequent_roles = replace(frequent.roles, columns=roles.columns)
     if extra:
         roles = _with_weights(earlier, table, roles, fields[-1], option)
-    if not count_cells(engine, table, roles):
-        raise TableError(f"No row of {after.label} counts as a decision.")
+    if not any(cell.c for cell in count_cells(engine, table, roles)):
+        raise TableError(
+            f"No counted row of {after.label} meets {listed(m.label for m in roles.adverse)}."
+        )
 
     notes = [f"{after.label} lacks {listed(field.name for field in missing)}."] if missing else []
     cells = len(missing) * before.records
-    if paired:
-        differences = engine.table("repair/differences", pairs=pairs, key=key, **versions)
+    if paired and differences:
         cells += engine.one("repair/difference_total", differences=differences).cells
         return Version(
             table, roles, frequent_roles, differences, differences.rows, cells, tuple(notes)

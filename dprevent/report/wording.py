@@ -8,6 +8,7 @@ from dprevent.model.results import (
     GroupSummary,
     Proxy,
 )
+from dprevent.model.terms import LEAST_ROWS
 from dprevent.model.text import counted, show_number
 
 FOUR_FIFTHS = 0.8
@@ -102,7 +103,15 @@ def sentence(finding: Finding, result: AuditResult) -> str:
     adverse = " or ".join(result.settings["adverse"])
     value = "unbounded" if f.value is None else f"{f.value:.2f}"
     everyone = f"{f.context_adverse / f.context_rows:.0%} of everyone"
-    if f.proxy_rows and f.proxy_adverse is not None:
+    if result.settings[
+        "survey_weight"
+    ]:  # the counts are not weighted, so their rates would mislead
+        through = f", through {f.proxy}," if f.proxy else ""
+        text = (
+            f"{where}, {f.group}{through} has a weighted {measure} of {value}, from "
+            f"{f.group_adverse:,} of {f.group_rows:,} rows with {adverse}."
+        )
+    elif f.proxy_rows and f.proxy_adverse is not None:
         name = "elb" if measure == "elift" else f"{measure} bound"
         text = (
             f"{where}, {f.proxy} stands in for {f.group}: {f.proxy_adverse:,} of {f.proxy_rows:,} rows "
@@ -111,10 +120,9 @@ def sentence(finding: Finding, result: AuditResult) -> str:
     else:
         control = " and ".join(result.settings["reference"]) or "the others"
         against = everyone if measure == "elift" else f"{percent(f.control_rate, 0)} of {control}"
-        weighed = ", weighted" * bool(result.settings["survey_weight"])
         text = (
             f"{where}, {f.group_adverse:,} of {f.group_rows:,} rows with {f.group} had {adverse}, "
-            f"{f.group_adverse / f.group_rows:.0%}, against {against} ({measure} {value}{weighed})."
+            f"{f.group_adverse / f.group_rows:.0%}, against {against} ({measure} {value})."
         )
     return f"{text} {'Beyond chance' if f.significant else 'Chance could explain this'}."
 
@@ -137,6 +145,8 @@ def after_effects(result: CompareResult) -> list[str]:
             elif round(new.selection_ratio, 2) > 1 >= round(old.selection_ratio, 2):
                 favoured.append(name)
     effects = []
+    if result.vanished:
+        effects.append(f"Inconclusive: too few rows are left in {', '.join(result.vanished)}.")
     if failing:
         hint = (
             ""
@@ -150,7 +160,7 @@ def after_effects(result: CompareResult) -> list[str]:
 
 
 def _judged(group: GroupSummary) -> bool:
-    return (group.rows or 0) >= 20
+    return (group.rows or 0) >= LEAST_ROWS
 
 
 def quality(result: CompareResult) -> str:

@@ -119,6 +119,10 @@ class DatabaseSource(Source):
                 f"{self.table.label} refuses the change, and is as it was: {error.cause} "
                 "Write a copy with -o instead."
             ) from error
+        if self.key and self.engine.one("tables/not_applied", rows=self.table.rows, edits=edits).n:
+            raise WriteError(
+                f"{self.table.label} did not keep the new values, so nothing was changed. Has it a trigger?"
+            )
         if self.fingerprints() != expected:
             raise WriteError(
                 f"Updating {self.table.label} moves its rows or changes other columns, so a log by "
@@ -131,6 +135,10 @@ class DatabaseSource(Source):
         parts = _parts(self.engine, name)
         beside = () if self.name.parts[0] in ("temp", "parquet") else self.name.parts[: -len(parts)]
         new = TableName((*beside, *parts))
+        if self.engine.dialect == "postgres" and len(parts[-1].encode()) > 63:
+            raise OptionError(
+                f"{option}: PostgreSQL would cut this name, since it is over 63 bytes."
+            )
         if _find(self.engine, new.parts):
             raise WriteError(f"{option}: the table {new} exists. Drop it, or choose another name.")
         return new

@@ -1,5 +1,6 @@
 """pandas, Polars and Arrow tables and DuckDB relations. The caller's object is never changed."""
 
+import copy
 import sys
 from typing import Any
 
@@ -31,6 +32,10 @@ class _Arrow:
         both = pa.chunked_array(
             [*frame.column(place).chunks, *values.cast(stored).cast(field.type).chunks]
         )
+        if pa.types.is_string_view(field.type):  # Arrow cannot take from views
+            return frame.set_column(
+                place, field, both.cast(pa.large_string()).take(picks).cast(field.type)
+            )
         return frame.set_column(place, field, both.take(picks))
 
     def reshaped(self, rows: Any, places: list[int], added: dict[str, Any]) -> Any:
@@ -63,10 +68,14 @@ class _Pandas(_Arrow):
 
 
 def _from_pandas(series: Any) -> Any:
+    if "interval" in str(getattr(series.dtype, "categories", series).dtype):  # as from pandas.cut
+        series = series.astype(object).map(str, na_action="ignore")
     try:
         return pa.array(series, from_pandas=True)
-    except (pa.ArrowException, TypeError):  # objects of mixed types are read as their text
-        return pa.array(series.map(str, na_action="ignore"), from_pandas=True)
+    except (pa.ArrowException, TypeError, OverflowError):  # such as objects of mixed types
+        return pa.array(
+            series.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True
+        )
 
 
 class _Polars(_Arrow):
@@ -95,10 +104,14 @@ class FrameSource(Source):
         """A relation comes back on the connection `home`, or else on DuckDB's default one."""
         self.engine, self._home = engine, home
         self._relation = frame if type(frame).__name__ == "DuckDBPyRelation" else None
-        self._library = _library(frame if self._relation is None else frame.to_arrow_table())
+        self._library = _library(frame if self._relation is None else _losslessly(frame))
         names = self._library.names()
+        arrow = self._library.readable([f"c{n}" for n in range(len(names))])
+        widened = [
+            f.with_type(pa.float32()) if pa.types.is_float16(f.type) else f for f in arrow.schema
+        ]
         try:
-            loaded = engine.load_frame(self._library.readable([f"c{n}" for n in range(len(names))]))
+            loaded = engine.load_frame(arrow.cast(pa.schema(widened)))
         except EngineError as error:
             raise TableError(
                 f"This table has a column that cannot be read: {error.cause}"
@@ -120,9 +133,7 @@ class FrameSource(Source):
         if isinstance(made, Edits):
             edited = self.engine.arrow("tables/edited_rows", edits=made)
             picks = np.arange(self.table.records)
-            frame = (
-                library.frame if len(edited) else library.reshaped(picks, list(own.values()), {})
-            )
+            frame = library.frame if len(edited) else copy.copy(library.frame)
             picks[edited["row_id"].to_numpy() - 1] = len(picks) + np.arange(len(edited))
             for field in made.fields:
                 frame = library.edited(frame, field.position, edited[f"c{field.position}"], picks)
@@ -145,6 +156,17 @@ class FrameSource(Source):
             for name in frame.schema.names
         ]
         return (self._home or sys.modules["duckdb"]).from_arrow(frame).project(", ".join(columns))
+
+
+def _losslessly(relation: Any) -> Any:
+    """A relation as Arrow, with the types that Arrow would alter as text."""
+    lossy = ("TIME WITH TIME ZONE", "HUGEINT", "UHUGEINT")
+    names = map(identifier, relation.columns)
+    columns = [
+        f"cast({n} as varchar) as {n}" if str(t) in lossy else n
+        for n, t in zip(names, relation.types, strict=True)
+    ]
+    return relation.project(", ".join(columns)).to_arrow_table()
 
 
 def _library(frame: Any) -> _Arrow:

@@ -107,7 +107,7 @@ def name_fields(names: Sequence[str], types: Sequence[str]) -> tuple[Field, ...]
 
 
 def _storage(sql_type: str) -> Storage:
-    base = sql_type.upper().partition("(")[0]
+    base = sql_type.upper().partition("(")[0].partition("__")[0]
     if sql_type.endswith("]"):
         return "other"
     if base.endswith(("INT", "INTEGER")) and base != "POINT":

@@ -84,7 +84,8 @@
                 x{{ at }} {{ operator }} {{ bound | literal }}{{ " and " if not loop.last }}
             {%- endfor -%}
         {%- elif column.by_folding -%}
-            {{ fold("t%d" % at) }} = {{ match.text | literal }}
+            {# A table may come to hold yes and no as booleans. #}
+            {{ fold("t%d" % at) }} in ({{ [match.text, {"yes": "true", "y": "true", "t": "true", "no": "false", "n": "false", "f": "false"}.get(match.text, match.text)] | unique | list | literal }})
         {%- elif column.spellings.get(match.text, ()) | length == 1 -%}
             t{{ at }} = {{ column.spellings[match.text] | literal }}
         {%- elif column.spellings.get(match.text) -%}

@@ -97,6 +97,8 @@ state0 as (
     select {{ words(layout) }}, itemized.cell, 0 as size, coalesce(1e0 / least_support, 0) as share, {{ roles.counts | join(", ") }}
     from itemized
     left join (select cell, min(support) as least_support from members group by cell) as least_supports on least_supports.cell = itemized.cell
+    {# Fail, and do not pass, if the decisions have come to be spelled another way. #}
+    where 1 = (select case when sum(c) > 0 then 1 else cast('no decision is adverse among rows: ' || cast(count(*) as varchar) as integer) end from profiles)
 ),
 {% for word in layout.sweep_order %}
 state{{ loop.index }} as (

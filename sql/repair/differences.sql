@@ -8,7 +8,7 @@ with compared as (
         {% for old, new in pairs %}
         {% set a, b = "cast(earlier.c%d as varchar)" % old.position, "cast(later.c%d as varchar)" % new.position %}
         + case
-            {% if old.sql_type == new.sql_type %}
+            {% if old.sql_type == new.sql_type and old.storage != "other" %}
             when earlier.c{{ old.position }} is not distinct from later.c{{ new.position }} then 0
             {% endif %}
             when try_cast({{ a }} as double) = try_cast({{ b }} as double) then 0

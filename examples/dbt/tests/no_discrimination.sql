@@ -49,7 +49,7 @@ WITH source AS (
     CASE
       WHEN (
         (
-          LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t10, '[^ -~]') THEN TRANSLATE(t10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) = 'refused'
+          LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t10, '[^ -~]') THEN TRANSLATE(t10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('refused')
         )
       )
       THEN 1
@@ -164,14 +164,14 @@ WITH source AS (
     CASE WHEN TRUE THEN 'purpose=' || TRIM(t8) END AS l6,
     CASE
       WHEN (
-        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t2, '[^ -~]') THEN TRANSLATE(t2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) = 'minority'
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t2, '[^ -~]') THEN TRANSLATE(t2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('minority')
       )
       THEN 'origin=minority'
     END AS gk0,
     'origin=minority' AS gl0,
     CASE
       WHEN (
-        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t1, '[^ -~]') THEN TRANSLATE(t1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) = 'f'
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t1, '[^ -~]') THEN TRANSLATE(t1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('f', 'false')
       )
       THEN 'sex=F'
     END AS gk1,
@@ -299,6 +299,12 @@ WITH source AS (
       cell
   ) AS least_supports
     ON least_supports.cell = itemized.cell
+  WHERE
+    1 = (
+      SELECT
+        CASE WHEN SUM(c) > 0 THEN 1 ELSE CAST('no decision is adverse among rows: ' || CAST(COUNT(*) AS TEXT) AS INT) END
+      FROM profiles
+    )
 ), state1 AS (
   SELECT
     w0 AS w0,
