@@ -75,6 +75,7 @@ FORMS = {
     "cr": text(lineterminator="\r"),
     "mixed line ends": text().replace("x\n", "x\r\n"),
     "dos end of file": text() + "\x1a",
+    "a row of totals": text() + "Total,,600000,,300,\n,,,,,\n",
     "no final newline": text().rstrip("\n"),
     "blank rows": with_line("\n\n") + "\n",
     "a row of spaces": with_line("   \n"),

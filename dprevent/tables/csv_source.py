@@ -58,11 +58,13 @@ class CsvSource(FileSource):
         notes = [f"Skipped {counted(layout.skip, 'line')} above {first}."] * bool(layout.skip)
         if "encoding" not in options and not layout.encoding.startswith("utf"):
             notes.append(f"Read as {layout.encoding}. If accents look wrong, use --encoding.")
+        if total := self.engine.execute("tables/csv_drop_total", loaded=loaded):
+            notes.append("Left out the last row, which holds totals.")
         self.table = Table(
             str(self.root),
             fields,
             self.engine.view("tables/numbered", loaded=loaded),
-            loaded.rows - blank,
+            loaded.rows - blank - total,
             layout.delimiter,
             tuple(notes),
         )
