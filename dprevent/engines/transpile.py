@@ -92,4 +92,3 @@ _REWRITES: dict[str, dict[str, Callable[[exp.Expr], exp.Expr]]] = {
         "nfc_normalize": lambda node: node.expressions[0].copy(),  # Spark has none
     },
 }
-DIALECTS = tuple(_REWRITES)
