@@ -11,8 +11,8 @@ from dprevent.engines.base import Relation
 from dprevent.errors import DpreventError, OptionError, WriteError
 from dprevent.model.settings import flag
 from dprevent.tables import change_log
-from dprevent.tables.export import export
-from dprevent.tables.outputs import Outputs, check_targets
+from dprevent.tables.export import MARKED, export
+from dprevent.tables.outputs import Outputs, check_targets, nearby
 from dprevent.tables.script import write_script
 from dprevent.tables.source import Edits, Source, Table
 
@@ -123,16 +123,12 @@ class Delivery(ABC):
 
     def _write_log(self, rows: Relation, staged: Path) -> None:
         assert self._log
-        export(self._session.files, self._session.local(rows), staged, self._log, inert=True)
+        export(self._session.files, self._session.local(rows), staged, self._log, inert=MARKED)
 
     def _publish(self) -> list[str]:
         self._outputs.flush()
         self._source.check_unchanged()
         log = self._log.resolve() if self._log else None
         return [
-            _nearby(path) for path in sorted(self._outputs.publish(), key=lambda path: path != log)
+            nearby(path) for path in sorted(self._outputs.publish(), key=lambda path: path != log)
         ]
-
-
-def _nearby(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

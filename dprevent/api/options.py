@@ -10,17 +10,23 @@ from dprevent.model import options as declared
 from dprevent.tables.opening import TEXT_OPTIONS
 
 _CONFIG_HEADING = "# Terms resolved by dprevent. Use them again with --config.\n"
-_BESIDE_CONFIG = {"background", "background_rules", "database"}  # paths relative to the file
+_BESIDE_CONFIG = {
+    "background",
+    "background_rules",
+    "database",
+    "secret",
+}  # paths relative to the file
 
 
 def gather(given: Mapping[str, Any], allowed: type) -> dict[str, Any]:
     known = allowed.__annotations__
-    _check_names(given, known, "There is no option")
+    check_names(given, known, "There is no option")
     options = {name: value for name, value in given.items() if value is not None}
     if "config" in options:
         path = Path(options["config"])
         stored = _read_config(path)
-        _check_names(stored, declared.CleanOptions.__annotations__, f"{path} has the unknown key")
+        family = declared.AnonymizeOptions if "quasi" in known else declared.CleanOptions
+        check_names(stored, family.__annotations__, f"{path} has the unknown key")
         for name in _BESIDE_CONFIG & stored.keys():
             if (beside := path.parent / Path(str(stored[name])).expanduser()).exists():
                 stored[name] = beside
@@ -38,7 +44,7 @@ def gather(given: Mapping[str, Any], allowed: type) -> dict[str, Any]:
     return options
 
 
-def _check_names(options: Mapping[str, Any], known: Mapping[str, Any], complaint: str) -> None:
+def check_names(options: Mapping[str, Any], known: Mapping[str, Any], complaint: str) -> None:
     for name in options:
         if name not in known:
             import difflib

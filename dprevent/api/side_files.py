@@ -1,4 +1,4 @@
-"""The files that `audit` and `clean` can write beside their result."""
+"""The files that a call can write beside their result."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,10 +11,11 @@ from dprevent.engines.base import Relation
 from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError
 from dprevent.model.evidence import Evidence
+from dprevent.model.privacy_results import AnonymizeResult, RiskResult
 from dprevent.model.results import AuditResult, CompareResult
 from dprevent.model.settings import choice, flag
 from dprevent.tables.database import DatabaseSource
-from dprevent.tables.export import export
+from dprevent.tables.export import MARKED, export
 from dprevent.tables.files import FileSource, is_parquet_name, unglobbed
 from dprevent.tables.outputs import Outputs, check_targets
 from dprevent.tables.script import PLACEHOLDER, QUERY_HEADING, write_query
@@ -23,7 +24,7 @@ from dprevent.tables.source import Source
 
 def input_files(source: Source, options: Mapping[str, Any]) -> list[Path]:
     files = source.paths if isinstance(source, FileSource) else []
-    named = (options.get(name) for name in ("database", "config", "background", "background_rules"))
+    named = map(options.get, ("database", "config", "background", "background_rules", "secret"))
     return files + [
         Path(name) for name in named if isinstance(name, str | Path) and Path(name).is_file()
     ]
@@ -86,7 +87,7 @@ def stage_side_files(session: Session, outputs: Outputs, audit: Audit, result: A
         rows = engine.view(
             "discovery/described", findings=audit.findings, terms=audit.terms, most=None
         )
-        export(session.files, session.local(rows), outputs.stage(path), path, inert=True)
+        export(session.files, session.local(rows), outputs.stage(path), path, inert=MARKED)
     if path := options.get("save_config"):
         save_config(options, result.settings, outputs.stage(path))
 
@@ -128,3 +129,13 @@ def stage_report(
         first.table.records * len(first.table.fields),
     )
     outputs.stage(path).write_text(page(result, evidence), encoding="utf-8")
+
+
+def stage_privacy_report(
+    session: Session, outputs: Outputs, result: AnonymizeResult | RiskResult
+) -> None:
+    if path := session.options.get("report"):
+        from dprevent.report.html import privacy_page
+
+        page = privacy_page(result, session.engine.stages.seconds())
+        outputs.stage(path).write_text(page, encoding="utf-8")

@@ -20,12 +20,7 @@ class TableDelivery(Delivery):
             self._log, self._log_table = None, source.new_table(str(self._log), "--changes")
         elif self._in_place and not self._log:
             self._log_table = source.default_log()
-        if self._output and not names_a_file(self._output):
-            self._output, self._new_table = None, source.new_table(str(self._output), "--output")
-        elif self._output and session.engine is not session.files:
-            raise OptionError(
-                "--output: rows do not leave this database. Name a new table, not a file."
-            )
+        self._output, self._new_table = source.destination(self._output)
         if self._new_table and self._new_table == self._log_table:
             raise OptionError("--output and --changes name the same table.")
         self._check_files(log=self._log, output=self._output, numbered=False)

@@ -49,6 +49,22 @@ _UNDO = """Restore what clean changed.
 Example:
   dprevent undo loans.csv --changes loans.csv.changes.csv
 """
+_ANONYMIZE = """Write a table that meets k, l and t. Columns with no role are left out.
+
+k is 5 unless you say otherwise.
+
+\b
+Example:
+  dprevent anonymize loans.csv --quasi age --quasi sex --sensitive loan -k 10 -o out.csv
+"""
+_RISK = """Measure k, l, t and the risk of re-identification.
+
+Exits with 1 if the table misses a -k, -l or -t that is given.
+
+\b
+Example:
+  dprevent risk loans.csv --quasi age --quasi sex --sensitive loan
+"""
 
 
 def _version(asked: bool) -> None:
@@ -92,7 +108,7 @@ def _command(name: str, text: str, arguments: dict[str, str], options: type) -> 
             _call(name, positional, {k: v for k, v in given.items() if v or v == ""}, json=json)
         )
 
-    general = declared.RunOptions.__annotations__
+    general = declared.FormatOptions.__annotations__
     declarations = sorted(options.__annotations__.items(), key=lambda item: item[0] in general)
     parameters = [
         *(
@@ -138,6 +154,8 @@ _command(
     declared.CompareOptions,
 )
 _command("undo", _UNDO, {"target": "The table that was cleaned."}, declared.UndoOptions)
+_command("anonymize", _ANONYMIZE, {"source": _SOURCE}, declared.AnonymizeOptions)
+_command("risk", _RISK, {"source": _SOURCE}, declared.RiskOptions)
 
 
 def main() -> None:

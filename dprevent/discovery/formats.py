@@ -4,7 +4,7 @@ import re
 
 from dprevent.engines.base import Row
 from dprevent.errors import TableError
-from dprevent.model.settings import Settings
+from dprevent.model.settings import Formats
 from dprevent.model.terms import Field
 
 FEW = 12  # the most distinct numbers that are items as they stand
@@ -32,7 +32,7 @@ def is_serial(field: Field, shape: Row) -> bool:
     )
 
 
-def decimal_mark(shapes: list[Row], settings: Settings) -> str:
+def decimal_mark(shapes: list[Row], settings: Formats) -> str:
     """The table's decimal mark, if the user gave it or its columns agree on one."""
     numeric = [shape for shape in shapes if 2 * max(shape.as_point, shape.as_comma) > shape.known]
     marks = {"point" if s.as_point > s.as_comma else "comma" for s in numeric if _leans(s)}

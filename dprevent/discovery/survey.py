@@ -12,7 +12,7 @@ from dprevent.discovery.formats import choose_format, decimal_mark, named_like_c
 from dprevent.engines.base import Engine, Relation, Row
 from dprevent.errors import TableError
 from dprevent.model.conditions import find_column
-from dprevent.model.settings import Settings
+from dprevent.model.settings import Formats
 from dprevent.model.terms import DATE_FORMATS, Column, Field, Match, Roles
 from dprevent.model.text import MISSING, fold
 from dprevent.tables.source import Table
@@ -70,7 +70,7 @@ class Survey:
         self,
         engine: Engine,
         table: Table,
-        settings: Settings,
+        settings: Formats,
         fields: Iterable[Field],
         *,
         roles: Roles | None = None,

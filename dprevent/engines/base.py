@@ -121,6 +121,16 @@ class Engine(ABC):
         """Make a small table from Python values. `columns` gives each name its SQL type."""
         return self.table("engines/load", columns=columns, rows=list(rows))
 
+    def load_keys(self, **keys: str) -> Relation:
+        """One row of secrets, so that no statement which is shown or reported holds any."""
+        shown, self._show_sql = self._show_sql, False
+        try:
+            return self.load(dict.fromkeys(keys, "varchar"), [list(keys.values())])
+        except EngineError:
+            raise EngineError("keys", "", "the engine refused a scratch table.") from None
+        finally:
+            self._show_sql = shown
+
     def describe(self, table: Relation | str) -> list[Row]:
         """The column_name and column_type of each column."""
         return self.fetch("tables/columns", table=table)

@@ -15,6 +15,9 @@ class Help(NamedTuple):
     short: str = ""
 
 
+Report = Annotated[File, Help("FILE", "Write one HTML page that needs no network.")]
+
+
 class RunOptions(TypedDict, total=False):
     """Where the table is, and what the engine may use."""
 
@@ -35,7 +38,17 @@ class RunOptions(TypedDict, total=False):
     show_sql: Annotated[bool, Help("", "Print each statement to stderr as it runs.")]
 
 
-class TermOptions(RunOptions, total=False):
+class FormatOptions(RunOptions, total=False):
+    """How cells are read, and what every command that studies a table takes."""
+
+    categorical: Annotated[Texts, Help("COL", "A column of numbers that are codes. Repeat.")]
+    decimal: Annotated[str, Help("MARK", "'point' or 'comma', where 1,234 could be either.")]
+    date_order: Annotated[str, Help("ORDER", "'dmy' or 'mdy', where 01/02/2024 could be either.")]
+    config: Annotated[File, Help("FILE", "Read options from this TOML file.")]
+    force: Annotated[bool, Help("", "Overwrite output files that exist.")]
+
+
+class TermOptions(FormatOptions, total=False):
     """What to audit."""
 
     adverse: Annotated[Texts, Help("COND", "The unfavourable decision. Repeat for more values.")]
@@ -49,9 +62,6 @@ class TermOptions(RunOptions, total=False):
     context: Annotated[Texts, Help("COL", "Use only these context columns. Repeat.")]
     ignore: Annotated[Texts, Help("COL", "Leave this column out of contexts. Repeat.")]
     bins: Annotated[Texts, Help("COL=A,B,C", "Cut points for a column. Repeat.")]
-    categorical: Annotated[Texts, Help("COL", "A column of numbers that are codes. Repeat.")]
-    decimal: Annotated[str, Help("MARK", "'point' or 'comma', where 1,234 could be either.")]
-    date_order: Annotated[str, Help("ORDER", "'dmy' or 'mdy', where 01/02/2024 could be either.")]
     measure: Annotated[
         str, Help("NAME", "elift (default), risk-ratio, risk-difference or selection-ratio.")
     ]
@@ -83,14 +93,12 @@ class TermOptions(RunOptions, total=False):
     ]
     p: Annotated[Number, Help("X", "How fully it must explain one. Default: 0.9.", "-p")]
     key: Annotated[str, Help("COL", "A unique column that identifies rows.")]
-    config: Annotated[File, Help("FILE", "Read options from this TOML file.")]
     save_config: Annotated[File, Help("FILE", "Write the resolved terms as TOML.")]
-    force: Annotated[bool, Help("", "Overwrite output files that exist.")]
 
 
 class CompareOptions(TermOptions, total=False):
     findings: Annotated[File, Help("FILE", "Write every finding, as CSV or Parquet.")]
-    report: Annotated[File, Help("FILE", "Write one HTML page that needs no network.")]
+    report: Report
 
 
 class AuditOptions(CompareOptions, total=False):
@@ -130,3 +138,31 @@ class CleanOptions(AuditOptions, total=False):
 class UndoOptions(RunOptions, total=False):
     changes: Annotated[File, Help("FILE", "The change log that clean wrote.")]
     output: Annotated[File, Help("TABLE", "In a database, restore into this new table.", "-o")]
+
+
+class RiskOptions(FormatOptions, total=False):
+    quasi: Annotated[Texts, Help("COL", "A column that someone could know of a person. Repeat.")]
+    sensitive: Annotated[Texts, Help("COL", "A column that must not be inferred. Repeat.")]
+    k: Annotated[int, Help("N", "Fewest rows in a class.", "-k")]
+    l: Annotated[Number, Help("N", "Least diversity of each sensitive column in a class.", "-l")]  # noqa: E741
+    t: Annotated[
+        Number, Help("X", "Farthest a class's sensitive values lie from the table's.", "-t")
+    ]
+    diversity: Annotated[str, Help("KIND", "That of -l: distinct (default), entropy or recursive.")]
+    c: Annotated[Number, Help("X", "The c of recursive diversity. Default: 3.", "-c")]
+    report: Report
+
+
+class AnonymizeOptions(RiskOptions, total=False):
+    keep: Annotated[Texts, Help("COL", "A column to publish as it is. Repeat.")]
+    method: Annotated[str, Help("NAME", "generalize (default), bucketize or slice.")]
+    hierarchy: Annotated[Texts, Help("COL=FILE", "Generalize a column along these terms. Repeat.")]
+    overlap: Annotated[
+        bool, Help("", "Slice: put the closest column to the sensitive in two groups.")
+    ]
+    column_groups: Annotated[int, Help("N", "Slice: how many groups of columns.")]
+    column_k: Annotated[int, Help("N", "Slice: generalize each group until N rows share it.")]
+    secret: Annotated[File, Help("FILE", "Derive the order from this file, so that it repeats.")]
+    output: Annotated[
+        File, Help("FILE", "Write the anonymous table here: a file, or a new table.", "-o")
+    ]

@@ -88,7 +88,24 @@ class Amount:
 
 
 @dataclass(frozen=True)
-class Settings:
+class Formats:
+    """What the user said about how text is read as numbers and dates."""
+
+    categorical: tuple[str, ...]
+    decimal: str
+    date_order: str
+
+    @staticmethod
+    def of(options: Mapping[str, Any]) -> "Formats":
+        return Formats(
+            texts(options.get("categorical")),
+            choice(options, "decimal", ("point", "comma"), ""),
+            choice(options, "date_order", ("dmy", "mdy"), ""),
+        )
+
+
+@dataclass(frozen=True)
+class Settings(Formats):
     """What to audit, as the user said it. `Terms` is the same, resolved against a table."""
 
     adverse: tuple[str, ...]
@@ -98,9 +115,6 @@ class Settings:
     context: tuple[str, ...] | None
     ignore: tuple[str, ...]
     bins: tuple[str, ...]
-    categorical: tuple[str, ...]
-    decimal: str
-    date_order: str
     measure: Measure
     alpha: Fraction
     min_support: Amount | None
@@ -153,9 +167,7 @@ class Settings:
             context=texts(options["context"]) if "context" in options else None,
             ignore=texts(options.get("ignore")),
             bins=texts(options.get("bins")),
-            categorical=texts(options.get("categorical")),
-            decimal=choice(options, "decimal", ("point", "comma"), ""),
-            date_order=choice(options, "date_order", ("dmy", "mdy"), ""),
+            **vars(Formats.of(options)),
             measure=measure,
             alpha=_alpha(measure, options.get("alpha", measure.default_alpha)),
             min_support=_support(options.get("min_support")),

@@ -30,7 +30,7 @@ def marks_missing(key: str) -> bool:
 
 
 def show_number(number: float) -> str:
-    return str(int(number)) if number.is_integer() and abs(number) < 1e16 else repr(number)
+    return str(int(number)) if number % 1 == 0 and abs(number) < 1e16 else repr(number)
 
 
 def printable(text: str) -> str:

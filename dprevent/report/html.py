@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,11 @@ import jinja2
 
 from dprevent import __version__
 from dprevent.model.evidence import Evidence, FindingTable
+from dprevent.model.privacy_results import AnonymizeResult, RiskResult
 from dprevent.model.results import AuditResult, CompareResult, Result
 from dprevent.model.terms import WORD_BITS
 from dprevent.model.text import printable
-from dprevent.report import charts, terminal, wording
+from dprevent.report import charts, privacy_wording, terminal, wording
 
 PAGE_START = '<!doctype html>\n<html lang="en" data-by="dprevent">'
 
@@ -30,8 +32,18 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.globals.update(wording=wording, charts=charts, version=__version__)
+    environment.globals.update(
+        wording=wording, privacy=privacy_wording, charts=charts, version=__version__
+    )
     return environment
+
+
+def _render(template: str, **shown: Any) -> str:
+    return _environment().get_template(template).render(shown)
+
+
+def _stages(seconds: Mapping[str, float]) -> list[charts.Bar]:
+    return charts.bars(((stage, time, f"{time:.2f} s") for stage, time in seconds.items()), 10)
 
 
 def _results(result: AuditResult | CompareResult) -> dict[str, Any]:
@@ -46,13 +58,20 @@ def _results(result: AuditResult | CompareResult) -> dict[str, Any]:
 
 
 def fragment(result: Result) -> str:
+    if isinstance(result, AnonymizeResult | RiskResult):
+        return _render("privacy.html", result=result, in_notebook=True, stages=None)
     if not isinstance(result, AuditResult | CompareResult):
         return (
             _environment()
             .from_string("<p>{{ text }}</p>")
             .render(text=" ".join(terminal.render(result).split()))
         )
-    return _environment().get_template("notebook.html").render(_results(result))
+    return _render("notebook.html", **_results(result))
+
+
+def privacy_page(result: AnonymizeResult | RiskResult, seconds: Mapping[str, float]) -> str:
+    stages = _stages(seconds)
+    return PAGE_START + _render("privacy.html", result=result, in_notebook=False, stages=stages)
 
 
 def page(result: AuditResult | CompareResult, evidence: Evidence) -> str:
@@ -62,8 +81,9 @@ def page(result: AuditResult | CompareResult, evidence: Evidence) -> str:
         by_reason[reason] += cells
         by_step[step] += cells
     reasons = sorted(by_reason.items(), key=lambda entry: (-entry[1], entry[0]))
-    return PAGE_START + _environment().get_template("page.html").render(
-        shown,
+    return PAGE_START + _render(
+        "page.html",
+        **shown,
         evidence=evidence,
         histogram=charts.histogram(evidence.values, shown["before"].settings["alpha"]),
         reasons=charts.bars((reason, cells, f"{cells:,}") for reason, cells in reasons),
@@ -71,9 +91,7 @@ def page(result: AuditResult | CompareResult, evidence: Evidence) -> str:
             (f"Step {n}", cells, f"{cells / evidence.cells:.3%}")
             for n, cells in sorted(by_step.items())
         ),
-        stages=charts.bars(
-            ((stage, time, f"{time:.2f} s") for stage, time in evidence.seconds.items()), 10
-        ),
+        stages=_stages(evidence.seconds),
         packed=_packed(evidence.table),
     )
 

@@ -3,9 +3,10 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
+from dprevent.model.privacy_results import AnonymizeResult, RiskResult
 from dprevent.model.results import AuditResult, CompareResult, Result, UndoResult
 from dprevent.model.text import counted, printable
-from dprevent.report import wording
+from dprevent.report import privacy_wording, wording
 from dprevent.report.wording import number, percent, ratio
 
 WIDTH = 80
@@ -18,6 +19,8 @@ def render(result: Result) -> str:
         blocks = _audit(result)
     elif isinstance(result, CompareResult):
         blocks = _repair(result)
+    elif isinstance(result, AnonymizeResult | RiskResult):
+        blocks = _privacy(result)
     else:
         assert isinstance(result, UndoResult)
         blocks = [paragraph(f"Restored {counted(result.restored, 'cell')} in {result.target}.")]
@@ -116,6 +119,19 @@ def _repair(result: CompareResult) -> Iterator[str]:
     yield from _details(before, after, "Findings that remain")
     yield paragraph(wording.quality(result))
     yield paragraph(wording.terms(before))
+    yield _written(result)
+
+
+def _privacy(result: AnonymizeResult | RiskResult) -> Iterator[str]:
+    yield paragraph(privacy_wording.verdict(result))
+    yield "\n".join(map(paragraph, privacy_wording.details(result)))
+    yield _table(*privacy_wording.table(result))
+    if result.sensitive:
+        yield _table(*privacy_wording.sensitive_table(result))
+    yield _written(result)
+
+
+def _written(result: Result) -> str:
     written = getattr(result, "written", ())
     more = [f"and {len(written) - 10:,} more"] * (len(written) > 10)
-    yield "\n".join([*(printable(f"Wrote {name}") for name in written[:10]), *more])
+    return "\n".join([*(printable(f"Wrote {name}") for name in written[:10]), *more])

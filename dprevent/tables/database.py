@@ -143,6 +143,16 @@ class DatabaseSource(Source):
             raise WriteError(f"{option}: the table {new} exists. Drop it, or choose another name.")
         return new
 
+    def destination(self, output: Path | None) -> tuple[Path | None, TableName | None]:
+        """The file or else the new table that --output names."""
+        if output and not names_a_file(output):
+            return None, self.new_table(str(output), "--output")
+        if output and self.engine.dialect != "duckdb":
+            raise OptionError(
+                "--output: rows do not leave this database. Name a new table, not a file."
+            )
+        return output, None
+
     def default_log(self) -> TableName:
         """Beside the table, under a name that no earlier run has taken."""
         *home, own = self.name.parts

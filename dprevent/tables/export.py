@@ -9,12 +9,16 @@ from dprevent.engines.duck import DuckEngine
 from dprevent.tables.files import is_parquet_name
 from dprevent.tables.source import Table
 
+# Text that gets an apostrophe in a CSV, so that no spreadsheet runs it. Our own files mark all that
+# could be taken for a formula, and apostrophes too, so that the mark can be taken off again.
+MARKED = r"^(?:'|[\t\r]|\s*[=+@-])"
+FORMULAS = r"(?s)^\s*(?:=.|[+@-].*[(!])"  # in data, only what could call anything
 
-def export(engine: DuckEngine, rows: Relation, path: Path, name: Path, *, inert: bool) -> None:
-    """Write to `path` in the format that `name` asks for.
 
-    With `inert`, no text in a CSV can run as a formula in a spreadsheet.
-    """
+def export(
+    engine: DuckEngine, rows: Relation, path: Path, name: Path, *, inert: str | None
+) -> None:
+    """Write to `path` in the format that `name` asks for. `inert` is one of the patterns above."""
     parquet = is_parquet_name(name)
     suffixes = [suffix.lower() for suffix in name.suffixes]
     engine.execute(
@@ -23,13 +27,15 @@ def export(engine: DuckEngine, rows: Relation, path: Path, name: Path, *, inert:
         columns=engine.describe(rows),
         path=str(path),
         parquet=parquet,
-        inert=inert and not parquet,
+        inert=None if parquet else inert,
         delimiter="\t" if ".tsv" in suffixes[-2:] else ",",
         compression="gzip" if suffixes[-1:] == [".gz"] else "none",
     )
 
 
-def convert(engine: DuckEngine, table: Table, path: Path, name: Path) -> None:
+def convert(
+    engine: DuckEngine, table: Table, path: Path, name: Path, *, for_others: bool = False
+) -> None:
     """Write a whole table. Delimited text becomes numbers in Parquet where nothing is lost."""
     types = None
     if table.delimiter and is_parquet_name(name):
@@ -39,7 +45,7 @@ def convert(engine: DuckEngine, table: Table, path: Path, name: Path) -> None:
         under_own_names(engine, replace(table, ordered=True), types),
         path,
         name,
-        inert=False,
+        inert=FORMULAS if for_others else None,
     )
 
 

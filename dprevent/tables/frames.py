@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError, TableError
@@ -44,8 +45,14 @@ class _Arrow:
             frame = frame.append_column(name, values)
         return frame
 
+    def fresh(self, arrow: Any) -> Any:
+        return arrow
+
 
 class _Pandas(_Arrow):
+    def fresh(self, arrow: Any) -> Any:
+        return arrow.to_pandas()
+
     def names(self) -> list[str]:
         return list(map(str, self.frame.columns))
 
@@ -79,6 +86,9 @@ def _from_pandas(series: Any) -> Any:
 
 
 class _Polars(_Arrow):
+    def fresh(self, arrow: Any) -> Any:
+        return sys.modules["polars"].from_arrow(arrow)
+
     def names(self) -> list[str]:
         return list(self.frame.columns)
 
@@ -146,6 +156,13 @@ class FrameSource(Source):
                 {field.name: rows[f"c{field.position}"] for field in new},
             )
         return frame if self._relation is None else self._as_relation(frame)
+
+    def fresh(self, rows: Relation) -> Any:
+        """Other rows as the kind of object that came in, with nothing of its index or metadata."""
+        arrow = self.engine.arrow("engines/everything", relation=rows)
+        if self._relation is None:
+            return self._library.fresh(arrow)
+        return (self._home or sys.modules["duckdb"]).from_arrow(arrow)
 
     def _as_relation(self, frame: Any) -> Any:
         """Arrow has no enums or UUIDs, so each column is cast back."""

@@ -48,6 +48,10 @@ def check_targets(targets: Iterable[tuple[str, Path, bool]], inputs: Sequence[Pa
         taken[real] = f"the file of {option}"
 
 
+def nearby(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
 @dataclass(frozen=True)
 class _Staged:
     temporary: Path

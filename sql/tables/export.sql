@@ -1,12 +1,11 @@
-{# Write a relation to a file. In inert text, an apostrophe goes before anything that a spreadsheet
-   could run as a formula, and before an apostrophe, so that it can be taken off again.
+{# Write a relation to a file. An apostrophe goes before text that matches `inert`.
    In: rows, columns, path, parquet, inert, delimiter, compression. #}
 copy (
     select
         {% for column in columns %}
         {% set name = column.column_name | identifier %}
         {% if inert and column.column_type == "VARCHAR" %}
-        case when regexp_matches({{ name }}, '^(?:''|[\t\r]|\s*[=+@-])') and not regexp_matches({{ name }}, '^ *-[0-9.]+$')
+        case when regexp_matches({{ name }}, {{ inert | literal }}) and not regexp_matches({{ name }}, '^ *-[0-9.]+$')
             then '''' || {{ name }} else {{ name }} end as {{ name }}{{ "," if not loop.last }}
         {% else %}
         {{ name }}{{ "," if not loop.last }}

@@ -1,0 +1,72 @@
+"""`dprevent.anonymize`."""
+
+import os
+from dataclasses import replace
+from typing import Any, Unpack
+
+from dprevent.api.new_table import NewTable
+from dprevent.api.options import gather
+from dprevent.api.session import session
+from dprevent.api.side_files import check_side_files, stage_privacy_report
+from dprevent.errors import OptionError
+from dprevent.model.options import AnonymizeOptions
+from dprevent.model.privacy import PrivacySettings, Protection
+from dprevent.model.privacy_results import AnonymizeResult
+from dprevent.privacy.census import Census
+from dprevent.privacy.feasible import check_feasible
+from dprevent.privacy.keys import derive, read_secret
+from dprevent.privacy.run import METHODS, Loss, bucket_loss, job_for, verify
+from dprevent.privacy.sheet import in_secret_order, lay_out
+from dprevent.tables.database import names_a_file
+from dprevent.tables.outputs import staging
+
+
+def anonymize(source: Any, **options: Unpack[AnonymizeOptions]) -> AnonymizeResult:
+    """Write a table that meets k, l and t. Columns that are given no role are left out.
+
+    The keywords are the options of `dprevent anonymize`. A data frame needs no `output`:
+
+        anonymize(frame, quasi=["age", "zip"], sensitive="illness", k=10, l=2).table
+    """
+    given = gather(options, AnonymizeOptions)
+    settings, protection = PrivacySettings.parse(given), Protection.parse(given)
+    settings.check(protection)
+    if "output" not in given and isinstance(source, str | os.PathLike):
+        raise OptionError("Say where the anonymous table goes with -o.")
+    to_table = "output" in given and not names_a_file(given["output"])
+    with session(given, write=to_table) as run, staging() as outputs:
+        secret = read_secret(given.get("secret"))
+        opened = run.open(source, settings.wanted, None)
+        check_side_files(run, opened)
+        target = NewTable(run, opened, outputs, also_read=settings.hierarchies.values())
+        engine, need, method = run.engine, protection.requirement, METHODS[protection.method]
+        census = Census.take(engine, opened.table, settings, need)
+        check_feasible(census, replace(need, k=max(need.k, protection.column_k)))
+        engine.stages.begin("Partitioning")
+        job = job_for(census, settings, protection)
+        plan = method.plan(job, method.part(job, None, 1))
+        engine.stages.begin("Laying out the table")
+        keys = engine.load_keys(shuffle=derive(secret, "shuffle").hex()[:32])
+        sheet = lay_out(census, plan, keys)
+        engine.stages.begin("Checking the guarantee")
+        found, loss = verify(job, sheet, settings), Loss.of(job, plan)
+        result = AnonymizeResult(
+            **vars(found),
+            source=opened.table.label,
+            method=protection.method,
+            asked=str(need),
+            information_loss=loss.mean,
+            suppressed=loss.suppressed,
+            columns=loss.columns,
+            column_groups=sheet.column_groups,
+            bucket_loss=bucket_loss(job, plan),
+            left_out=tuple(f.name for f in opened.table.fields if f not in job.fields),
+            unique_rows_before=engine.one("privacy/unique_profiles", profiles=census.profiles).n,
+            average_risk_before=census.profiles.rows / found.rows,
+            written=(),
+            notes=opened.table.notes,
+        )
+        stage_privacy_report(run, outputs, result)
+        engine.stages.begin("Writing")
+        written = target.deliver(in_secret_order(engine, sheet, keys))
+        return replace(result, written=written, table=target.frame)

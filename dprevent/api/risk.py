@@ -1,0 +1,49 @@
+"""`dprevent.risk`."""
+
+from typing import Any, Unpack
+
+from dprevent.api.options import gather
+from dprevent.api.session import session
+from dprevent.api.side_files import check_side_files, stage_privacy_report
+from dprevent.model.options import RiskOptions
+from dprevent.model.privacy import PrivacySettings, Protection
+from dprevent.model.privacy_results import RiskResult
+from dprevent.privacy.census import Cast
+from dprevent.privacy.domains import read_domains
+from dprevent.privacy.exposure import classes_of, contributions, exposure, missed
+from dprevent.tables.outputs import staging
+
+
+def risk(source: Any, **options: Unpack[RiskOptions]) -> RiskResult:
+    """Measure k, l, t and the risk of re-identification of any table.
+
+    A `k`, `l` or `t` is a threshold, and the result's `missed` lists those that are not met:
+
+        risk("people.csv", quasi=["age", "zip"], sensitive="illness", k=10)
+    """
+    given = gather(options, RiskOptions)
+    settings, protection = PrivacySettings.parse(given), Protection.parse(given, default_k=0)
+    settings.check(protection)
+    with session(given) as run, staging() as outputs:
+        opened = run.open(source, settings.wanted, None)
+        check_side_files(run, opened)
+        engine, table = run.engine, opened.table
+        cast = Cast.of(table, settings)
+        engine.stages.begin("Counting classes")
+        sensitive = list(read_domains(engine, table, settings, cast.sensitive).values())
+        classes = classes_of(engine, table, cast.quasi, sensitive, fold=True)
+        found = exposure(engine, classes, sensitive, protection)
+        result = RiskResult(
+            **vars(found),
+            source=table.label,
+            columns=tuple(contributions(engine, classes, cast.quasi, found.rows)),
+            information_loss=None,
+            suppressed=engine.one("privacy/starred", classes=classes, keys=cast.quasi).n,
+            asked=str(protection.requirement),
+            missed=tuple(missed(found, protection.requirement)),
+            notes=table.notes,
+        )
+        stage_privacy_report(run, outputs, result)
+        outputs.flush()
+        outputs.publish()
+        return result

@@ -1,0 +1,91 @@
+"""The values of a column, numbered, so that the partition works on small integers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from dprevent.discovery.survey import Survey
+from dprevent.engines.base import Engine, Relation
+from dprevent.errors import TableError
+from dprevent.model.settings import Formats
+from dprevent.model.terms import DATE_FORMATS, WORD_BITS, Column, Field
+from dprevent.tables.source import Table
+
+
+@dataclass(frozen=True)
+class Domain:
+    column: Column
+    codes: Relation  # domain.sql
+    values: int  # the empty cell among them
+    numbers: int  # those that are numbers or dates
+    has_empty: bool
+    levels: int = 0  # of its hierarchy, above the values themselves
+
+    @property
+    def field(self) -> Field:
+        return self.column.field
+
+    @property
+    def name(self) -> str:
+        return self.column.field.name
+
+    @property
+    def at(self) -> int:
+        return self.column.field.position
+
+    @property
+    def is_date(self) -> bool:
+        return self.column.format in DATE_FORMATS
+
+    @property
+    def as_bits(self) -> bool:
+        """Whether any set of its values is one word. Other columns are cut in their order."""
+        return not self.numbers and not self.levels and self.values <= WORD_BITS
+
+
+def read_domains(
+    engine: Engine,
+    table: Table,
+    formats: Formats,
+    fields: Sequence[Field],
+    *,
+    as_text: Sequence[Field] = (),
+) -> dict[str, Domain]:
+    """Numbers and dates are ordered, but for codes and the fields in `as_text`."""
+    if not table.records:
+        raise TableError(f"{table.label} has no rows.")
+    if not fields:
+        return {}
+    asked = {table.field(name, "--categorical").name for name in formats.categorical}
+    like = {f.name: Column(f, None) for f in fields if f in as_text or f.name in asked}
+    survey = Survey(engine, table, formats, fields, like=like)
+    texts = {
+        name: replace(column, format=None)
+        for name, column in survey.columns.items()
+        if column.format and not _is_ordered(survey, name)
+    }
+    if texts:
+        survey = Survey(engine, table, formats, fields, like=like | texts)
+    return _numbered(engine, survey, survey.columns)
+
+
+def _is_ordered(survey: Survey, name: str) -> bool:
+    """Not codes, a few numbers among words, or integers that a double cannot tell apart."""
+    shape = survey.shapes[name]
+    readable = max(shape.as_point, shape.as_comma, shape.as_ymd, shape.as_dmy, shape.as_mdy)
+    too_long = survey.columns[name].field.storage == "integer" and (shape.largest or 0) >= 2**53
+    return name not in survey.codes and 2 * readable > shape.known and not too_long
+
+
+def _numbered(engine: Engine, survey: Survey, columns: Mapping[str, Column]) -> dict[str, Domain]:
+    codes = engine.table(
+        "privacy/domain",
+        read_values=survey.read_values,
+        dates=[c.field.position for c in columns.values() if c.format in DATE_FORMATS],
+        bits=WORD_BITS,
+    )
+    sizes = {row.place: row for row in engine.fetch("privacy/domain_sizes", codes=codes)}
+    return {
+        name: Domain(column, codes, size.distinct_values, size.numbers, bool(size.empties))
+        for name, column in columns.items()
+        for size in [sizes[column.field.position]]
+    }

@@ -1,0 +1,49 @@
+"""Refuse a requirement that not even the whole table, as one class, could meet."""
+
+import math
+
+from dprevent.errors import OptionError
+from dprevent.model.privacy import Requirement
+from dprevent.model.text import counted, listed, show_number
+from dprevent.privacy.census import Census
+from dprevent.privacy.domains import Domain
+from dprevent.privacy.exposure import diversity
+
+
+def check_feasible(census: Census, need: Requirement) -> None:
+    engine, table = census.engine, census.table
+    if table.records < need.k:
+        raise OptionError(
+            f"{table.label} has {counted(table.records, 'row')}, fewer than k = {need.k:,}. "
+            f"A k of {table.records:,} or less would work."
+        )
+    for domain in census.sensitive if need.values else ():
+        whole = engine.view("privacy/one_class", domain=domain)
+        measured = diversity(engine, whole, [domain], table.records, need)
+        found = vars(engine.one("engines/everything", relation=measured))
+        for kind, least in need.diversities.items():
+            if (most := found[f"{kind}_l"]) < least - 1e-10:
+                raise OptionError(_why(census, domain, kind, least, most))
+
+
+def _why(census: Census, domain: Domain, kind: str, least: float, most: float) -> str:
+    common = census.engine.fetch("privacy/commonest", domain=domain)
+    if not common:
+        return (
+            f"The sensitive column '{domain.name}' is empty, so it has no diversity. Name another."
+        )
+    names = [row.shown or domain.column.show(row.number) for row in common]
+    asked = f"l = {show_number(least)}"
+    reached = math.floor(most * 100 + 1e-8) / 100 if kind == "entropy" else math.floor(most + 1e-10)
+    works = [f"An l of {reached:g} or less" if reached > 1 else "A t in place of l"]
+    if kind == "distinct" or domain.values - domain.has_empty < least:
+        number = domain.values - domain.has_empty
+        cause = f"'{domain.name}' has {counted(number, 'value')} ({listed(names)}"
+        cause += f"{' and so on' * (number > len(names))}), too few for {asked}"
+    else:
+        cause = (
+            f"'{names[0]}' is {common[0].n / common[0].filled:.1%} of '{domain.name}', too common "
+            f"for {'' if kind == 'frequency' else f'{kind} '}{asked}"
+        )
+        works.append("distinct diversity" + " with generalize" * (kind == "frequency"))
+    return f"{cause}. {', or '.join(works)}{',' * (len(works) > 1)} would work."

@@ -1,0 +1,19 @@
+"""`generalize`: every row shows its class's range or set in each quasi-identifier."""
+
+from collections.abc import Sequence
+
+from dprevent.privacy.method import Job
+from dprevent.privacy.partition import Partition, partition
+from dprevent.privacy.sheet import Labels, Plan, Shown
+
+
+def part(job: Job, within: Partition | None, least_cell: int) -> list[Partition]:
+    return [partition(job.census, job.protection.requirement, job.quasi, within)]
+
+
+def plan(job: Job, parts: Sequence[Partition]) -> Plan:
+    labels = Labels.of(job.census, parts[0], job.quasi)
+    columns = [
+        Shown(field, labels if field.name in labels.losses else None) for field in job.fields
+    ]
+    return Plan(columns, parts[0], parts[0], [column for column in columns if column.labels])

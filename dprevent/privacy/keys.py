@@ -1,0 +1,21 @@
+"""Keys, each derived from one secret for one purpose."""
+
+import hmac
+import json
+import os
+from pathlib import Path
+
+from dprevent.errors import OptionError
+
+
+def derive(secret: bytes, *purpose: str, digest: str = "sha256") -> bytes:
+    return hmac.digest(secret, json.dumps(purpose).encode(), digest)
+
+
+def read_secret(path: Path | None) -> bytes:
+    """The file's contents, or else a fresh secret."""
+    if path is None:
+        return os.urandom(32)
+    if not (secret := path.read_bytes().strip()):
+        raise OptionError(f"--secret: {path} is empty. Fill it with random characters.")
+    return secret

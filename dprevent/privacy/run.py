@@ -1,0 +1,82 @@
+"""Run a method, and measure what it made."""
+
+from dataclasses import dataclass
+
+from dprevent.errors import DpreventError
+from dprevent.model.privacy import PrivacySettings, Protection
+from dprevent.model.privacy_results import ColumnLoss, Exposure
+from dprevent.privacy import bucketize, generalize, slicing
+from dprevent.privacy.census import Cast, Census
+from dprevent.privacy.column_groups import column_groups
+from dprevent.privacy.domains import Domain, read_domains
+from dprevent.privacy.exposure import classes_of, exposure, missed
+from dprevent.privacy.method import Job, Method
+from dprevent.privacy.sheet import Labels, Plan, Sheet
+
+METHODS: dict[str, Method] = {"generalize": generalize, "bucketize": bucketize, "slice": slicing}
+
+
+def job_for(census: Census, settings: PrivacySettings, protection: Protection) -> Job:
+    """The job that publishes every column that has a role."""
+    cast = Cast.of(census.table, settings)
+    fields = sorted(cast.quasi + cast.sensitive + cast.keep, key=lambda field: field.position)
+    groups = column_groups(census, settings, protection) if protection.method == "slice" else ()
+    return Job(census, protection, fields, groups)
+
+
+def verify(job: Job, sheet: Sheet, settings: PrivacySettings) -> Exposure:
+    """The guarantee, measured on the published cells alone. A miss is an error."""
+    engine, table = job.census.engine, sheet.table
+    with engine.scope():
+        fields = [sheet.named(domain.name) for domain in job.sensitive]
+        words = [sheet.named(domain.name) for domain in job.sensitive if not domain.numbers]
+        formats = settings.without_columns()
+        sensitive = list(read_domains(engine, table, formats, fields, as_text=words).values())
+        keys = [*filter(None, [sheet.bucket]), *map(sheet.field, sheet.plan.key)]
+        classes = cells = classes_of(engine, table, keys, sensitive, fold=False)
+        if sheet.bucket and sheet.plan.key:
+            classes = classes_of(engine, table, [sheet.bucket], (), fold=False)
+        found = exposure(engine, classes, sensitive, job.protection, cells)
+    misses = missed(found, job.protection.requirement)
+    if found.rows != table.records:
+        misses.append(f"it has {found.rows:,} of the {table.records:,} rows")
+    if misses:
+        raise DpreventError(
+            f"The anonymous table failed its check ({'; '.join(misses)}), so nothing was written. "
+            "Did the source change during the run?"
+        )
+    return found
+
+
+@dataclass(frozen=True)
+class Loss:
+    columns: tuple[ColumnLoss, ...]
+    suppressed: int
+
+    @property
+    def mean(self) -> float:
+        return sum(column.loss for column in self.columns) / max(len(self.columns), 1)
+
+    @classmethod
+    def of(cls, job: Job, plan: Plan) -> "Loss":
+        """A column that shows twice counts where it is finer."""
+        columns = []
+        for domain in job.quasi:
+            shown = (c.labels for c in plan.columns if c.source.name == domain.name)
+            loss = min(labels.losses[domain.name] if labels else 0 for labels in shown)
+            columns.append(ColumnLoss(domain.name, _kind(domain), loss))
+        labels = None if plan.shuffled or not plan.key else plan.key[0].labels
+        return cls(tuple(columns), labels.suppressed if labels else 0)
+
+
+def bucket_loss(job: Job, plan: Plan) -> float | None:
+    if not plan.shuffled:
+        return None
+    losses = Labels.of(job.census, plan.classes, job.quasi).losses
+    return sum(losses.values()) / len(losses)
+
+
+def _kind(domain: Domain) -> str:
+    if domain.levels:
+        return "hierarchy"
+    return "date" if domain.is_date else "number" if domain.numbers else "category"
