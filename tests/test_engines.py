@@ -7,6 +7,7 @@ import random
 import engines
 import pytest
 from helpers import findings_of, read_csv, write_csv
+from privacy_oracle import people
 
 import dprevent
 
@@ -209,3 +210,40 @@ def test_in_place(warehouse):
     assert dprevent.clean(table, **options).written[0] == f"{table}_changes_2"
     assert dprevent.undo(table, changes=done.written[0], con=warehouse.con).restored == done.changed
     assert warehouse.rows(table) == ROWS
+
+
+def test_generalize_and_risk(warehouse, tmp_path):
+    rows = people(4, 90)
+    for number, row in enumerate(rows):
+        row |= {
+            "id": number,
+            "pay": int(row["pay"]),
+            "born": f"19{90 + number % 9}-03-0{1 + number % 7}",
+        }
+    types = {"id": "integer", "pay": "integer"}
+    table = warehouse.make(
+        "people",
+        ", ".join(f"{name} {types.get(name, 'varchar')}" for name in rows[0]),
+        [row.values() for row in rows],
+    )
+    (tmp_path / "shifts.csv").write_text("day;light\nlate;dark\nnight;dark\n")
+    quasi = ["age", "town", "shift", "score", "born"]
+    asked = {"quasi": quasi, "sensitive": ["illness", "pay"], "k": 12, "l": 2, "t": 0.5}
+    more = {"keep": "id", "hierarchy": {"shift": tmp_path / "shifts.csv"}}
+    made = dprevent.anonymize(table, con=warehouse.con, output="safe", **asked, **more)
+    source, output = write_csv(tmp_path / "in.csv", rows), tmp_path / "out.csv"
+    expected = dprevent.anonymize(source, output=output, **asked, **more)
+    assert made.classes == expected.classes > 2
+    assert made.information_loss == pytest.approx(expected.information_loss)
+    published = sorted(read_csv(output), key=lambda row: int(row["id"]))
+    assert [
+        [set(("" if cell is None else str(cell)).split("|")) for cell in row]
+        for row in warehouse.rows(f"{warehouse.schema}.safe")
+    ] == [[set(cell.split("|")) for cell in row.values()] for row in published]
+    assert warehouse.tables() == ["people", "safe"]
+    found, wanted = dprevent.risk(table, con=warehouse.con, **asked), dprevent.risk(source, **asked)
+    assert (found.classes, found.columns, found.missed) == (
+        wanted.classes,
+        wanted.columns,
+        wanted.missed,
+    )

@@ -4,5 +4,7 @@ select cast(file_index as bigint) * {{ 2 ** bits }} + file_row_number + 1 as row
     {% for values in partitions %}
     , cast([{{ values | literal }}] as varchar[])[cast(file_index as bigint) + 1] as c{{ stored + loop.index0 }}
     {% endfor %}
-from read_parquet([{{ paths | literal }}], union_by_name = {{ (paths | length > 1) | literal }}, hive_partitioning = false)
+from read_parquet([{{ paths | literal }}], union_by_name = {{ (paths | length > 1) | literal }}, hive_partitioning = false,
+    {# A file's statistics leave NaN out, so a test on them alone would take NaN for a number. #}
+    can_have_nan = true)
     as files ({% for place in range(stored) %}c{{ place }}{{ ", " if not loop.last }}{% endfor %})
