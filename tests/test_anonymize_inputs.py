@@ -169,3 +169,54 @@ def test_a_frame_comes_back_as_its_own_kind(make):
     assert "That meets k = 6" in result._repr_html_()
     if make is pd.DataFrame:
         assert list(result.table.index) == list(range(len(rows)))
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "timestamp '2020-01-01 03:00:00' + to_hours(n % 2)",
+        "cast(12345678901234567890 + n % 2 as decimal(38, 0))",
+        "cast(['inf', '-inf'][1 + n % 2] as double)",
+        "['250', '251'][1 + n % 2] || ['', '', '', '', 'E', 'E'][1 + n % 6]",
+    ],
+)
+def test_values_that_numbers_cannot_tell_apart_are_measured_as_they_stand(secret):
+    table = duckdb.sql(f"select n % 2 as ward, {secret} as secret from range(12) as r (n)")
+    assert dprevent.risk(table, quasi="ward", sensitive="secret").t == 0.5
+    assert dprevent.anonymize(table, quasi="ward", sensitive="secret", t=0.1).classes == 1
+
+
+def test_many_skewed_sensitive_values_still_give_small_buckets():
+    table = duckdb.sql(
+        "select n % 97 as age, 9000 // (1 + n * 37 % 3001) as fee from range(3000) as r (n)"
+    )
+    result = dprevent.anonymize(table, quasi="age", sensitive="fee", method="bucketize", l=3)
+    assert result.classes > 20
+
+
+def test_pandas_gets_its_own_types_back():
+    frame = pd.DataFrame(
+        {
+            "age": range(6),
+            "count": pd.array([2**53 + 1, None] * 3, "Int64"),
+            "month": pd.period_range("2021-01", periods=6, freq="M"),
+            "wait": pd.to_timedelta(range(6), "h"),
+            "seen": pd.date_range("2021-01-01", periods=6, tz="Europe/Paris"),
+            "kind": pd.Categorical(list("abcabc")),
+        }
+    )
+    table = dprevent.anonymize(frame, quasi="age", keep=list(frame)[1:]).table
+    pd.testing.assert_frame_equal(
+        table.sort_values("month", ignore_index=True).iloc[:, 1:], frame.iloc[:, 1:]
+    )
+
+
+def test_a_config_finds_its_hierarchy_which_no_output_replaces(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("job\n" + "vet\nnurse\n" * 3)
+    (tmp_path / "jobs.csv").write_text(JOBS)
+    (tmp_path / "c.toml").write_text('quasi = "job"\nhierarchy = { job = "jobs.csv" }')
+    command = ["anonymize", tmp_path / "in.csv", "--config", tmp_path / "c.toml", "--force"]
+    assert cli(*command, "-o", tmp_path / "out.csv").exit_code == 0
+    assert (tmp_path / "out.csv").read_text() == "job\n" + "health\n" * 6
+    assert cli(*command, "-o", tmp_path / "o.csv", "--report", tmp_path / "jobs.csv").exit_code == 2
+    assert (tmp_path / "jobs.csv").read_text() == JOBS

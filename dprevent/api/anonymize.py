@@ -15,6 +15,7 @@ from dprevent.model.privacy_results import AnonymizeResult
 from dprevent.privacy.census import Census
 from dprevent.privacy.feasible import check_feasible
 from dprevent.privacy.keys import derive, read_secret
+from dprevent.privacy.notes import guarantee_notes, reading_notes
 from dprevent.privacy.run import METHODS, Loss, bucket_loss, job_for, verify
 from dprevent.privacy.sheet import in_secret_order, lay_out
 from dprevent.tables.database import names_a_file
@@ -31,6 +32,8 @@ def anonymize(source: Any, **options: Unpack[AnonymizeOptions]) -> AnonymizeResu
     given = gather(options, AnonymizeOptions)
     settings, protection = PrivacySettings.parse(given), Protection.parse(given)
     settings.check(protection)
+    if "diversity" in given and "l" not in given:
+        raise OptionError("--diversity needs -l.")
     if "output" not in given and isinstance(source, str | os.PathLike):
         raise OptionError("Say where the anonymous table goes with -o.")
     to_table = "output" in given and not names_a_file(given["output"])
@@ -38,16 +41,18 @@ def anonymize(source: Any, **options: Unpack[AnonymizeOptions]) -> AnonymizeResu
         secret = read_secret(given.get("secret"))
         opened = run.open(source, settings.wanted, None)
         check_side_files(run, opened)
-        target = NewTable(run, opened, outputs, also_read=settings.hierarchies.values())
+        target = NewTable(run, opened, outputs)
         engine, need, method = run.engine, protection.requirement, METHODS[protection.method]
         census = Census.take(engine, opened.table, settings, need)
-        check_feasible(census, replace(need, k=max(need.k, protection.column_k)))
+        check_feasible(census, need)
+        if protection.column_k > opened.table.records:
+            raise OptionError(f"--column-k must be {opened.table.records:,}, the rows, or less.")
         engine.stages.begin("Partitioning")
         job = job_for(census, settings, protection)
         plan = method.plan(job, method.part(job, None, 1))
         engine.stages.begin("Laying out the table")
         keys = engine.load_keys(shuffle=derive(secret, "shuffle").hex()[:32])
-        sheet = lay_out(census, plan, keys)
+        sheet = lay_out(census, opened.table, plan, keys)
         engine.stages.begin("Checking the guarantee")
         found, loss = verify(job, sheet, settings), Loss.of(job, plan)
         result = AnonymizeResult(
@@ -64,9 +69,14 @@ def anonymize(source: Any, **options: Unpack[AnonymizeOptions]) -> AnonymizeResu
             unique_rows_before=engine.one("privacy/unique_profiles", profiles=census.profiles).n,
             average_risk_before=census.profiles.rows / found.rows,
             written=(),
-            notes=opened.table.notes,
+            notes=(
+                *opened.table.notes,
+                *reading_notes(job.quasi, job.sensitive, need),
+                *guarantee_notes(found, need),
+            ),
         )
         stage_privacy_report(run, outputs, result)
         engine.stages.begin("Writing")
-        written = target.deliver(in_secret_order(engine, sheet, keys))
+        kept = {sheet.field(c).title: c.source.position for c in plan.columns if not c.labels}
+        written = target.deliver(in_secret_order(engine, sheet, keys), kept)
         return replace(result, written=written, table=target.frame)

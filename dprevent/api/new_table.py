@@ -1,8 +1,7 @@
 """Put a table that was made from a source, but is not its copy, where the user asked."""
 
 import contextlib
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any, cast
 
 from dprevent.api.session import Session
@@ -20,22 +19,20 @@ class NewTable:
 
     frame: Any = None  # the table as the kind of data frame that came in, once delivered
 
-    def __init__(
-        self, session: Session, source: Source, outputs: Outputs, *, also_read: Iterable[Path]
-    ) -> None:
+    def __init__(self, session: Session, source: Source, outputs: Outputs) -> None:
         self._session, self._source, self._outputs = session, source, outputs
         options = session.options
         self._file, self._table = options.get("output"), None
         if isinstance(source, DatabaseSource):
             self._file, self._table = source.destination(self._file)
         if self._file:
-            inputs = [*input_files(source, options), *filter(Path.is_file, also_read)]
+            inputs = input_files(source, options)
             if "report" in options and options["report"].resolve() == self._file.resolve():
                 raise WriteError(f"--output: {self._file} is also the file of --report.")
             check_targets([("-o", self._file, options.get("force", False))], inputs)
 
-    def deliver(self, table: Table) -> tuple[str, ...]:
-        """Give the names of what was written."""
+    def deliver(self, table: Table, kept: Mapping[str, int]) -> tuple[str, ...]:
+        """`kept` has the source's place for each column of its own cells. Give the names of what was written."""
         source, engine = self._source, self._session.engine
         with engine.transaction() if self._table else contextlib.nullcontext():
             if self._table:
@@ -44,7 +41,7 @@ class NewTable:
                 staged = self._outputs.stage(self._file)
                 convert(self._session.files, table, staged, self._file, for_others=True)
             if not isinstance(source, FileSource | DatabaseSource):
-                self.frame = cast(Any, source).fresh(under_own_names(engine, table))
+                self.frame = cast(Any, source).fresh(under_own_names(engine, table), kept)
             self._outputs.flush()
             source.check_unchanged()
             files = self._outputs.publish()

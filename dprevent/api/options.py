@@ -7,7 +7,9 @@ from typing import Any
 
 from dprevent.errors import OptionError
 from dprevent.model import options as declared
-from dprevent.tables.opening import TEXT_OPTIONS
+from dprevent.model.option_checks import check_names, read_toml, typed, underscored
+from dprevent.model.privacy import hierarchy_files
+from dprevent.model.settings import flag
 
 _CONFIG_HEADING = "# Terms resolved by dprevent. Use them again with --config.\n"
 _BESIDE_CONFIG = {
@@ -24,50 +26,29 @@ def gather(given: Mapping[str, Any], allowed: type) -> dict[str, Any]:
     options = {name: value for name, value in given.items() if value is not None}
     if "config" in options:
         path = Path(options["config"])
-        stored = _read_config(path)
+        stored = underscored(read_toml(path, "--config"))
         family = declared.AnonymizeOptions if "quasi" in known else declared.CleanOptions
         check_names(stored, family.__annotations__, f"{path} has the unknown key")
         for name in _BESIDE_CONFIG & stored.keys():
             if (beside := path.parent / Path(str(stored[name])).expanduser()).exists():
                 stored[name] = beside
+        if "hierarchy" in stored:
+            trees = hierarchy_files(stored["hierarchy"]).items()
+            stored["hierarchy"] = {column: path.parent / file for column, file in trees}
         options = {name: value for name, value in stored.items() if name in known} | options
-    for name, value in options.items():
-        kind = getattr(known[name], "__origin__", None)
-        if kind in (bool, str) and not isinstance(value, kind):
-            raise OptionError(
-                f"'{name}' must be {'true or false' if kind is bool else 'one text'}."
-            )
-        if kind == declared.File or (kind is Any and isinstance(value, str | os.PathLike)):
-            if not isinstance(value, str | os.PathLike):
-                raise OptionError(f"'{name}' must be the path of a file.")
-            options[name] = Path(value).expanduser()
-    return options
+    return typed(options, known)
 
 
-def check_names(options: Mapping[str, Any], known: Mapping[str, Any], complaint: str) -> None:
-    for name in options:
-        if name not in known:
-            import difflib
-
-            close = difflib.get_close_matches(name, known, 1)
-            hint = f" Did you mean '{close[0]}'?" if close else ""
-            raise OptionError(f"{complaint} '{name}'.{hint}")
-
-
-def _read_config(path: Path) -> dict[str, Any]:
-    import tomllib
-
-    try:
-        stored = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise OptionError(f"--config: cannot read {path}: {error}") from error
-    return {name.replace("-", "_"): value for name, value in stored.items()}
+def required(options: Mapping[str, Any], name: str) -> Any:
+    if name not in options:
+        raise OptionError(f"{'-o' if name == 'output' else flag(name)} is required.")
+    return options[name]
 
 
 def save_config(options: Mapping[str, Any], resolved: Mapping[str, Any], path: Path) -> None:
     import tomli_w
 
-    reading = {name: options.get(name) for name in TEXT_OPTIONS}
+    reading = {name: options.get(name) for name in declared.TEXT_OPTIONS}
     saved = {name: value for name, value in {**reading, **resolved}.items() if value is not None}
     saved |= {
         name: os.path.relpath(saved[name], path.parent) for name in _BESIDE_CONFIG & saved.keys()

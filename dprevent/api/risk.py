@@ -11,6 +11,7 @@ from dprevent.model.privacy_results import RiskResult
 from dprevent.privacy.census import Cast
 from dprevent.privacy.domains import read_domains
 from dprevent.privacy.exposure import classes_of, contributions, exposure, missed
+from dprevent.privacy.notes import reading_notes
 from dprevent.tables.outputs import staging
 
 
@@ -30,7 +31,9 @@ def risk(source: Any, **options: Unpack[RiskOptions]) -> RiskResult:
         engine, table = run.engine, opened.table
         cast = Cast.of(table, settings)
         engine.stages.begin("Counting classes")
-        sensitive = list(read_domains(engine, table, settings, cast.sensitive).values())
+        sensitive = list(
+            read_domains(engine, table, settings, (), sensitive=cast.sensitive).values()
+        )
         classes = classes_of(engine, table, cast.quasi, sensitive, fold=True)
         found = exposure(engine, classes, sensitive, protection)
         result = RiskResult(
@@ -41,7 +44,7 @@ def risk(source: Any, **options: Unpack[RiskOptions]) -> RiskResult:
             suppressed=engine.one("privacy/starred", classes=classes, keys=cast.quasi).n,
             asked=str(protection.requirement),
             missed=tuple(missed(found, protection.requirement)),
-            notes=table.notes,
+            notes=(*table.notes, *reading_notes((), sensitive, protection.requirement)),
         )
         stage_privacy_report(run, outputs, result)
         outputs.flush()

@@ -79,30 +79,36 @@ class Session:
 
 @contextlib.contextmanager
 def session(options: Mapping[str, Any], *, write: bool = False) -> Iterator[Session]:
-    """Leaves no scratch file or table behind, and turns failures of the system into our errors."""
+    """Leaves no scratch file or table behind."""
+    with as_our_errors(), contextlib.ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dprevent-")))
+
+        def duck(database: Path | None) -> DuckEngine:
+            threads = whole("threads", options["threads"], 1) if "threads" in options else None
+            own = connect(
+                database,
+                write=write,
+                scratch=scratch,
+                threads=threads,
+                memory=options.get("memory_limit"),
+            )
+            return DuckEngine(
+                stack.enter_context(own),
+                borrowed=False,
+                show_sql=options.get("show_sql", False),
+            )
+
+        engine = open_engine(options, stack, duck)
+        files = engine if isinstance(engine, DuckEngine) else duck(None)
+        stack.enter_context(engine.session(write=write))
+        yield Session(engine, files, scratch, options)
+
+
+@contextlib.contextmanager
+def as_our_errors() -> Iterator[None]:
+    """Turns failures of the system into messages."""
     try:
-        with contextlib.ExitStack() as stack:
-            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dprevent-")))
-
-            def duck(database: Path | None) -> DuckEngine:
-                threads = whole("threads", options["threads"], 1) if "threads" in options else None
-                own = connect(
-                    database,
-                    write=write,
-                    scratch=scratch,
-                    threads=threads,
-                    memory=options.get("memory_limit"),
-                )
-                return DuckEngine(
-                    stack.enter_context(own),
-                    borrowed=False,
-                    show_sql=options.get("show_sql", False),
-                )
-
-            engine = open_engine(options, stack, duck)
-            files = engine if isinstance(engine, DuckEngine) else duck(None)
-            stack.enter_context(engine.session(write=write))
-            yield Session(engine, files, scratch, options)
+        yield
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         raise DpreventError(f"{where}{error.strerror or error}.") from error
@@ -110,6 +116,6 @@ def session(options: Mapping[str, Any], *, write: bool = False) -> Iterator[Sess
         if error.cause.startswith("Out of Memory"):
             raise DpreventError(
                 "The engine ran out of memory. Raise --memory-limit, lower --threads, or shrink "
-                "the audit with --min-support or --max-context."
+                "an audit with --min-support or --max-context."
             ) from error
         raise

@@ -11,6 +11,7 @@ from dprevent.engines.base import Relation
 from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError
 from dprevent.model.evidence import Evidence
+from dprevent.model.privacy import hierarchy_files
 from dprevent.model.privacy_results import AnonymizeResult, RiskResult
 from dprevent.model.results import AuditResult, CompareResult
 from dprevent.model.settings import choice, flag
@@ -25,8 +26,11 @@ from dprevent.tables.source import Source
 def input_files(source: Source, options: Mapping[str, Any]) -> list[Path]:
     files = source.paths if isinstance(source, FileSource) else []
     named = map(options.get, ("database", "config", "background", "background_rules", "secret"))
+    trees = hierarchy_files(options.get("hierarchy")).values()
     return files + [
-        Path(name) for name in named if isinstance(name, str | Path) and Path(name).is_file()
+        Path(name)
+        for name in (*named, *trees)
+        if isinstance(name, str | Path) and Path(name).is_file()
     ]
 
 

@@ -11,60 +11,18 @@ from typing import Annotated, Any, get_args
 import typer
 
 import dprevent
+from dprevent.cli.commands import COMMANDS, Command
 from dprevent.errors import DpreventError
 from dprevent.model import options as declared
 
+_agent = typer.Typer(help="Keep the register of recipients.", no_args_is_help=True)
 app = typer.Typer(
-    help="Find discrimination in a table of decisions, and remove it with the fewest changes.",
+    help="Find and remove discrimination in a table of decisions, and share it anonymously.",
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-_SOURCE = "A CSV or Parquet file, a folder or glob of Parquet files, or a table in --database."
-_AUDIT = """Find direct and indirect discrimination.
-
-Exits with 1 if there are findings, and with 3 if finding none proves nothing.
-
-\b
-Example:
-  dprevent audit loans.csv --adverse loan=refused --protected sex=F
-"""
-_CLEAN = """Change as few cells as possible so that no finding is left.
-
-\b
-Example:
-  dprevent clean loans.csv --adverse loan=refused --protected sex=F -o out.csv
-"""
-_COMPARE = """Measure what a repair removed, preserved, lost and created.
-
-\b
-Example:
-  dprevent compare old.csv new.csv --adverse loan=refused --protected sex=F
-"""
-_UNDO = """Restore what clean changed.
-
-\b
-Example:
-  dprevent undo loans.csv --changes loans.csv.changes.csv
-"""
-_ANONYMIZE = """Write a table that meets k, l and t. Columns with no role are left out.
-
-k is 5 unless you say otherwise.
-
-\b
-Example:
-  dprevent anonymize loans.csv --quasi age --quasi sex --sensitive loan -k 10 -o out.csv
-"""
-_RISK = """Measure k, l, t and the risk of re-identification.
-
-Exits with 1 if the table misses a -k, -l or -t that is given.
-
-\b
-Example:
-  dprevent risk loans.csv --quasi age --quasi sex --sensitive loan
-"""
 
 
 def _version(asked: bool) -> None:
@@ -101,8 +59,10 @@ def _option(name: str, declaration: Any) -> inspect.Parameter:
     return _parameter(name, Annotated[str | None, option])
 
 
-def _command(name: str, text: str, arguments: dict[str, str], options: type) -> None:
-    def run(*, json: bool, **given: Any) -> None:
+def _command(command: Command) -> None:
+    name, arguments, options = command.call, command.arguments, command.options
+
+    def run(*, json: bool = False, **given: Any) -> None:
         positional = [given.pop(argument) for argument in arguments]
         raise typer.Exit(
             _call(name, positional, {k: v for k, v in given.items() if v or v == ""}, json=json)
@@ -120,11 +80,15 @@ def _command(name: str, text: str, arguments: dict[str, str], options: type) -> 
             for argument, about in arguments.items()
         ),
         *(_option(option, declaration) for option, declaration in declarations if option != "con"),
-        _option("json", Annotated[bool, declared.Help("", "Print one JSON object.")]),
     ]
+    if name != "serve":
+        parameters.append(
+            _option("json", Annotated[bool, declared.Help("", "Print one JSON object.")])
+        )
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    app.command(name, help=text)(run)
+    group, _, last = command.name.rpartition(" ")
+    (_agent if group else app).command(last, help=command.help)(run)
 
 
 def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: bool) -> int:
@@ -132,8 +96,10 @@ def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: boo
     from dprevent.cli.output import show, show_error
     from dprevent.cli.progress import progress
 
+    if name == "serve":
+        gc.enable()
     try:
-        with progress(wanted=not options.get("show_sql")):
+        with progress(wanted=name != "serve" and not options.get("show_sql")):
             result = getattr(dprevent, name)(*arguments, **options)
     except DpreventError as error:
         show_error(str(error))
@@ -141,21 +107,15 @@ def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: boo
     except Exception as error:  # exit 1 means findings, so no failure may end with it
         show_error(f"Unexpected {type(error).__name__}: {error}")
         return 2
+    if result is None:
+        return 0
     show(result, next_step(result, arguments, options), as_json=json)
     return int(result.exit_code)
 
 
-_command("audit", _AUDIT, {"source": _SOURCE}, declared.AuditOptions)
-_command("clean", _CLEAN, {"source": _SOURCE}, declared.CleanOptions)
-_command(
-    "compare",
-    _COMPARE,
-    {"before": _SOURCE, "after": "The same table, repaired."},
-    declared.CompareOptions,
-)
-_command("undo", _UNDO, {"target": "The table that was cleaned."}, declared.UndoOptions)
-_command("anonymize", _ANONYMIZE, {"source": _SOURCE}, declared.AnonymizeOptions)
-_command("risk", _RISK, {"source": _SOURCE}, declared.RiskOptions)
+for _one in COMMANDS:
+    _command(_one)
+app.add_typer(_agent, name="agent")
 
 
 def main() -> None:

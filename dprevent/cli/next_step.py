@@ -13,7 +13,7 @@ def next_step(
     result: Result, arguments: Sequence[str], options: Mapping[str, Any]
 ) -> tuple[str, list[str]] | None:
     """What it is for, and its words, each option with its value as one."""
-    source = arguments[0]
+    source = arguments[0] if arguments else ""
     terms = {
         n: v
         for n, v in options.items()

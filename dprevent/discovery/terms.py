@@ -108,21 +108,16 @@ def _with_contexts(
     )
 
 
-def disguised_outcomes(engine: Engine, table: Table, terms: Terms) -> list[str]:
-    """The outcome columns that fresh terms would not know as such, after the decisions changed."""
-    if not (outcomes := terms.with_role("outcome")):
+def outcome_columns(
+    engine: Engine, table: Table, terms: Terms, fields: Sequence[Field]
+) -> list[str]:
+    """Those of the fields that look filled in after this table's decisions."""
+    if not fields:
         return []
     with engine.scope():
-        fields = [table.field(name, "") for name in outcomes]
-        shapes = Survey(
-            engine,
-            table,
-            terms.settings,
-            fields,
-            roles=terms.roles,
-            like={f.name: Column(f, None) for f in fields},
-        ).shapes
-    return [name for name in outcomes if not filled_in_afterwards(name, shapes[name])]
+        like = {field.name: Column(field, None) for field in fields}
+        shapes = Survey(engine, table, terms.settings, fields, roles=terms.roles, like=like).shapes
+    return [field.name for field in fields if filled_in_afterwards(field.name, shapes[field.name])]
 
 
 def _check_decisions(cells: Sequence[Row], roles: Roles, table: Table) -> None:

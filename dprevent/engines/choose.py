@@ -1,13 +1,13 @@
 """The engine for `con` or `--database`."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from dprevent.engines.base import Engine
 from dprevent.engines.duck import DuckEngine
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, needing_extra
 from dprevent.model.settings import flag
 
 
@@ -45,12 +45,12 @@ def open_engine(
                 f"{flag(option)} cannot go with con or a server, which is left as it is."
             )
     if dialect == "postgres":
-        with _extra(dialect):
+        with needing_extra(dialect):
             from dprevent.engines import postgres
         con = stack.enter_context(postgres.connect(str(database))) if con is None else con
         return postgres.PostgresEngine(con, show_sql=show_sql)
     if dialect == "spark":
-        with _extra(dialect):
+        with needing_extra(dialect):
             from dprevent.engines import spark
         return spark.SparkEngine(
             spark.connect(str(database)) if con is None else con, show_sql=show_sql
@@ -69,13 +69,3 @@ def _dialect_of(con: Any) -> str:
         if hasattr(con, attribute):
             return dialect
     raise OptionError("con must be a DuckDB connection, a psycopg 3 connection or a SparkSession.")
-
-
-@contextlib.contextmanager
-def _extra(name: str) -> Iterator[None]:
-    try:
-        yield
-    except ImportError as error:
-        raise OptionError(
-            f"This needs dprevent's extra '{name}': pip install '.[{name}]'."
-        ) from error

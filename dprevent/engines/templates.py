@@ -64,3 +64,8 @@ def exists(template: str) -> bool:
 
 def render(template: str, **parameters: Any) -> str:
     return _environment().get_template(f"{template}.sql").render(parameters).strip()
+
+
+def definitions(template: str) -> Any:
+    """What a template sets, as attributes."""
+    return _environment().get_template(f"{template}.sql").module

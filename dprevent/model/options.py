@@ -15,11 +15,19 @@ class Help(NamedTuple):
     short: str = ""
 
 
+TEXT_OPTIONS = ("names", "delimiter", "encoding", "quote", "skip")
+Force = Annotated[bool, Help("", "Overwrite output files that exist.")]
 Report = Annotated[File, Help("FILE", "Write one HTML page that needs no network.")]
 
 
-class RunOptions(TypedDict, total=False):
-    """Where the table is, and what the engine may use."""
+class EngineOptions(TypedDict, total=False):
+    threads: Annotated[int, Help("N", "Most threads that the engine may use.")]
+    memory_limit: Annotated[str, Help("SIZE", "Most memory that the engine may use, such as 2GB.")]
+    show_sql: Annotated[bool, Help("", "Print each statement to stderr as it runs.")]
+
+
+class RunOptions(EngineOptions, total=False):
+    """Where the table is."""
 
     database: Annotated[
         File | None,
@@ -33,9 +41,6 @@ class RunOptions(TypedDict, total=False):
         str, Help("KIND", "'none' if quotes in the file are ordinary text, else 'double'.")
     ]
     skip: Annotated[int, Help("N", "Lines above the header.")]
-    threads: Annotated[int, Help("N", "Most threads that the engine may use.")]
-    memory_limit: Annotated[str, Help("SIZE", "Most memory that the engine may use, such as 2GB.")]
-    show_sql: Annotated[bool, Help("", "Print each statement to stderr as it runs.")]
 
 
 class FormatOptions(RunOptions, total=False):
@@ -45,7 +50,7 @@ class FormatOptions(RunOptions, total=False):
     decimal: Annotated[str, Help("MARK", "'point' or 'comma', where 1,234 could be either.")]
     date_order: Annotated[str, Help("ORDER", "'dmy' or 'mdy', where 01/02/2024 could be either.")]
     config: Annotated[File, Help("FILE", "Read options from this TOML file.")]
-    force: Annotated[bool, Help("", "Overwrite output files that exist.")]
+    force: Force
 
 
 class TermOptions(FormatOptions, total=False):

@@ -145,7 +145,7 @@ class PrivacySettings(Formats):
             quasi=texts(options["quasi"]),
             sensitive=texts(options.get("sensitive")),
             keep=texts(options.get("keep")),
-            hierarchies=_hierarchies(options.get("hierarchy")),
+            hierarchies=hierarchy_files(options.get("hierarchy")),
         )
 
     def without_columns(self) -> Formats:
@@ -158,13 +158,12 @@ class PrivacySettings(Formats):
             raise OptionError(f"{asks} about a sensitive column. Name one with {option}.")
 
 
-def _hierarchies(given: Any) -> dict[str, Path]:
+def hierarchy_files(given: Any) -> dict[str, Path]:
+    """From COLUMN=FILE texts, or from a mapping."""
     pairs = (
-        [(str(column), "=", str(path)) for column, path in given.items()]
-        if isinstance(given, Mapping)
-        else [text.partition("=") for text in texts(given)]
+        given if isinstance(given, Mapping) else dict(t.partition("=")[::2] for t in texts(given))
     )
-    for column, _, path in pairs:
-        if not path:
-            raise OptionError(f"--hierarchy: write '{column}' as COLUMN=FILE.")
-    return {column: Path(path).expanduser() for column, _, path in pairs}
+    for column, path in pairs.items():
+        if not isinstance(path, str | Path) or not path:
+            raise OptionError(f"--hierarchy: '{column}' needs the path of a file, as COLUMN=FILE.")
+    return {str(column): Path(path).expanduser() for column, path in pairs.items()}

@@ -38,6 +38,11 @@ class Field:
     sql_type: str = "VARCHAR"
     stored_name: str = ""
 
+    @property
+    def title(self) -> str:
+        """Its name in a table that we write."""
+        return self.name if "#" in self.name else self.stored_name or self.name
+
 
 @dataclass(frozen=True)
 class Column:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from dprevent.errors import OptionError
+
 TWINS = {
     **dict.fromkeys("\xa0\u202f\u3000", " "),
     **dict.fromkeys("\u2018\u2019", "'"),
@@ -56,3 +58,10 @@ def skeleton(text: str) -> str:
     """What is left of a value without its accents, spaces and closing punctuation."""
     plain = unicodedata.normalize("NFKD", text.casefold())
     return re.sub(r"[\s_'\"\u0300-\u036f\u200b\ufeff]|(?<=\w)-(?=\w)|[.,;:!*]+$", "", plain)
+
+
+def check_name(name: object, what: str) -> str:
+    """That of a table, level or agent, which goes into URLs and file names as it is."""
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w.@-]{0,63}", name, re.ASCII):
+        raise OptionError(f"{what} needs a name of up to 64 letters, digits and _ . @ -.")
+    return name

@@ -49,6 +49,7 @@ class Lanes:
     """The counts of one sensitive column that guide the cuts: one per value, where they are few."""
 
     domain: Domain
+    ranged: bool  # whether they follow the order of its numbers
     totals: Sequence[int]  # of the whole table. An empty cell is counted in the first
 
     @property
@@ -66,14 +67,14 @@ class Census:
     table: Table
     quasi: tuple[Domain, ...]
     sensitive: tuple[Domain, ...]
-    guided: bool  # whether any requirement is about the sensitive columns
+    strictest: Requirement  # of all that partitions will be held to
 
     @classmethod
     def take(
         cls, engine: Engine, table: Table, settings: PrivacySettings, requirement: Requirement
     ) -> "Census":
         cast = Cast.of(table, settings)
-        domains = read_domains(engine, table, settings, cast.quasi + cast.sensitive)
+        domains = read_domains(engine, table, settings, cast.quasi, sensitive=cast.sensitive)
         for name, path in settings.hierarchies.items():
             if (field := table.field(name, "--hierarchy")) not in cast.quasi:
                 raise OptionError(f"--hierarchy: '{field.name}' is not a quasi-identifier.")
@@ -82,7 +83,11 @@ class Census:
             tuple(domains[field.name] for field in fields)
             for fields in (cast.quasi, cast.sensitive)
         )
-        return cls(engine, table, quasi, sensitive, requirement.on_sensitive)
+        return cls(engine, table, quasi, sensitive, requirement)
+
+    @property
+    def guided(self) -> bool:
+        return self.strictest.on_sensitive
 
     @cached_property
     def combinations(self) -> Relation:
@@ -92,12 +97,14 @@ class Census:
 
     @cached_property
     def lanes(self) -> list[Lanes]:
-        return [
-            Lanes(
-                d, [n for (n,) in self.engine.numbers("privacy/lane_totals", domain=d, most=LANES)]
+        lanes = []
+        for domain in self.sensitive * self.guided:
+            ranged = bool(domain.numbers and self.strictest.t)
+            totals = self.engine.numbers(
+                "privacy/lane_totals", domain=domain, ranged=ranged, most=LANES
             )
-            for d in self.sensitive * self.guided
-        ]
+            lanes.append(Lanes(domain, ranged, [n for (n,) in totals]))
+        return lanes
 
     @cached_property
     def bits(self) -> Mapping[int, tuple[int, int]]:

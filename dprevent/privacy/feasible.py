@@ -12,11 +12,6 @@ from dprevent.privacy.exposure import diversity
 
 def check_feasible(census: Census, need: Requirement) -> None:
     engine, table = census.engine, census.table
-    if table.records < need.k:
-        raise OptionError(
-            f"{table.label} has {counted(table.records, 'row')}, fewer than k = {need.k:,}. "
-            f"A k of {table.records:,} or less would work."
-        )
     for domain in census.sensitive if need.values else ():
         whole = engine.view("privacy/one_class", domain=domain)
         measured = diversity(engine, whole, [domain], table.records, need)
@@ -24,6 +19,11 @@ def check_feasible(census: Census, need: Requirement) -> None:
         for kind, least in need.diversities.items():
             if (most := found[f"{kind}_l"]) < least - 1e-10:
                 raise OptionError(_why(census, domain, kind, least, most))
+    if table.records < need.k:
+        raise OptionError(
+            f"{table.label} has {counted(table.records, 'row')}, fewer than k = {need.k:,}. "
+            f"A k of {table.records:,} or less would work."
+        )
 
 
 def _why(census: Census, domain: Domain, kind: str, least: float, most: float) -> str:
@@ -35,7 +35,7 @@ def _why(census: Census, domain: Domain, kind: str, least: float, most: float) -
     names = [row.shown or domain.column.show(row.number) for row in common]
     asked = f"l = {show_number(least)}"
     reached = math.floor(most * 100 + 1e-8) / 100 if kind == "entropy" else math.floor(most + 1e-10)
-    works = [f"An l of {reached:g} or less" if reached > 1 else "A t in place of l"]
+    works = [f"An l of {reached:g} or less" if reached > 1 else "An l of 1 with a t"]
     if kind == "distinct" or domain.values - domain.has_empty < least:
         number = domain.values - domain.has_empty
         cause = f"'{domain.name}' has {counted(number, 'value')} ({listed(names)}"
@@ -45,5 +45,6 @@ def _why(census: Census, domain: Domain, kind: str, least: float, most: float) -
             f"'{names[0]}' is {common[0].n / common[0].filled:.1%} of '{domain.name}', too common "
             f"for {'' if kind == 'frequency' else f'{kind} '}{asked}"
         )
+        cause += ", which lets no value be over 1/l of a bucket" * (kind == "frequency")
         works.append("distinct diversity" + " with generalize" * (kind == "frequency"))
     return f"{cause}. {', or '.join(works)}{',' * (len(works) > 1)} would work."

@@ -16,6 +16,8 @@ def read_secret(path: Path | None) -> bytes:
     """The file's contents, or else a fresh secret."""
     if path is None:
         return os.urandom(32)
+    if not path.is_file():
+        raise OptionError("--secret must be the path of a file that holds the secret.")
     if not (secret := path.read_bytes().strip()):
         raise OptionError(f"--secret: {path} is empty. Fill it with random characters.")
     return secret

@@ -29,15 +29,15 @@ def partition(
 ) -> Partition:
     """Cut on `domains`. The whole table, or each class of `within`, must meet `need` already."""
     engine, need = census.engine, replace(need, k=max(need.k, 1))
+    within = within or Partition(engine.view("privacy/uncut", profiles=census.profiles), 0)
+    if not domains:
+        return within
     shared = {"census": census, "domains": domains, "need": need}
     fine = len(domains) > 1 and census.profiles.rows <= FEW_PROFILES
     unsure = any(lanes.merged for lanes in census.lanes) and (need.t or need.values > 1)
-    step = within.steps if within else 0
+    step = within.steps
     with engine.scope() as keep:
-        profiles = engine.table("privacy/opened", members=within and within.members, **shared)
-        if not domains:
-            keep.append(profiles)
-            return Partition(profiles, step)
+        profiles = engine.table("privacy/opened", members=within.members, **shared)
         closed = []
         while profiles.rows:
             step += 1

@@ -31,7 +31,9 @@ def verify(job: Job, sheet: Sheet, settings: PrivacySettings) -> Exposure:
         fields = [sheet.named(domain.name) for domain in job.sensitive]
         words = [sheet.named(domain.name) for domain in job.sensitive if not domain.numbers]
         formats = settings.without_columns()
-        sensitive = list(read_domains(engine, table, formats, fields, as_text=words).values())
+        sensitive = list(
+            read_domains(engine, table, formats, (), sensitive=fields, as_text=words).values()
+        )
         keys = [*filter(None, [sheet.bucket]), *map(sheet.field, sheet.plan.key)]
         classes = cells = classes_of(engine, table, keys, sensitive, fold=False)
         if sheet.bucket and sheet.plan.key:

@@ -70,11 +70,13 @@ class Plan:
 class Sheet:
     plan: Plan
     table: Table  # in no order yet. Its rows also have `class`, and the source's row_id
-    fields: Sequence[Field]  # one for each of the plan's columns
-    bucket: Field | None
+
+    @property
+    def bucket(self) -> Field | None:
+        return self.table.fields[-1] if self.plan.shuffled else None
 
     def field(self, column: Shown) -> Field:
-        return self.fields[self.plan.columns.index(column)]
+        return self.table.fields[self.plan.columns.index(column)]
 
     def named(self, name: str) -> Field:
         return self.table.fields[self.table.names.index(name)]
@@ -87,7 +89,9 @@ class Sheet:
         )
 
 
-def lay_out(census: Census, plan: Plan, keys: Relation, carrier: Field | None = None) -> Sheet:
+def lay_out(
+    census: Census, source: Table, plan: Plan, keys: Relation, carrier: Field | None = None
+) -> Sheet:
     """`keys` has the `shuffle` key. A row's id follows `carrier`, on which nothing else depends."""
     engine, names = census.engine, [column.source.name for column in plan.columns]
     fields: list[Field] = []
@@ -101,15 +105,15 @@ def lay_out(census: Census, plan: Plan, keys: Relation, carrier: Field | None = 
         fields.append(field)
     labels = list({id(c.labels): c.labels for c in plan.columns if c.labels}.values())
     shared = {"plan": plan, "labels": labels}
-    placed = engine.table("privacy/placed", census=census, **shared)
-    rows, bucket = engine.view("privacy/published", placed=placed, **shared), None
+    placed = engine.table("privacy/placed", census=census, rows=source.rows, **shared)
+    rows = engine.view("privacy/published", placed=placed, **shared)
     if plan.shuffled:
         name = _free("bucket", names)
-        bucket = Field(name, len(fields), "integer", "BIGINT", name)
+        fields.append(Field(name, len(fields), "integer", "BIGINT", name))
         rows = engine.table("privacy/shuffled", rows=rows, plan=plan, keys=keys, carrier=carrier)
         engine.drop(placed)
-    table = replace(census.table, fields=(*fields, *filter(None, [bucket])), rows=rows, notes=())
-    return Sheet(plan, table, fields, bucket)
+    table = replace(source, fields=tuple(fields), rows=rows, notes=())
+    return Sheet(plan, table)
 
 
 def in_secret_order(engine: Engine, sheet: Sheet, keys: Relation) -> Table:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dprevent.discovery.audit import Audit, run_audit
-from dprevent.discovery.terms import disguised_outcomes
+from dprevent.discovery.terms import outcome_columns
 from dprevent.model.results import Quality
 from dprevent.model.text import listed
 from dprevent.repair.baselines import massage, resample, reweigh, suppress
@@ -55,7 +55,9 @@ def _edited(job: Job, repair: Repair) -> Outcome:
     after, notes = before, []
     if repair.changes.rows:
         after = run_audit(engine, edits.table, before.terms, "Auditing the result")
-        if disguised := disguised_outcomes(engine, edits.table, before.terms):
+        outcomes = [edits.table.field(name, "") for name in before.terms.with_role("outcome")]
+        still = outcome_columns(engine, edits.table, before.terms, outcomes)
+        if disguised := [field.name for field in outcomes if field.name not in still]:
             notes.append(
                 f"In the cleaned table, {listed(disguised)} no longer follows the decision. "
                 "Leave it out of later audits and models with --ignore."

@@ -15,9 +15,10 @@ from dprevent import __version__
 from dprevent.model.evidence import Evidence, FindingTable
 from dprevent.model.privacy_results import AnonymizeResult, RiskResult
 from dprevent.model.results import AuditResult, CompareResult, Result
+from dprevent.model.sharing_results import PublishResult
 from dprevent.model.terms import WORD_BITS
 from dprevent.model.text import printable
-from dprevent.report import charts, privacy_wording, terminal, wording
+from dprevent.report import charts, privacy_wording, sharing_wording, terminal, wording
 
 PAGE_START = '<!doctype html>\n<html lang="en" data-by="dprevent">'
 
@@ -33,7 +34,11 @@ def _environment() -> jinja2.Environment:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.globals.update(
-        wording=wording, privacy=privacy_wording, charts=charts, version=__version__
+        wording=wording,
+        privacy=privacy_wording,
+        sharing=sharing_wording,
+        charts=charts,
+        version=__version__,
     )
     return environment
 
@@ -60,13 +65,16 @@ def _results(result: AuditResult | CompareResult) -> dict[str, Any]:
 def fragment(result: Result) -> str:
     if isinstance(result, AnonymizeResult | RiskResult):
         return _render("privacy.html", result=result, in_notebook=True, stages=None)
+    if isinstance(result, PublishResult):
+        return _render("publish.html", result=result, in_notebook=True)
     if not isinstance(result, AuditResult | CompareResult):
-        return (
-            _environment()
-            .from_string("<p>{{ text }}</p>")
-            .render(text=" ".join(terminal.render(result).split()))
-        )
+        lines = terminal.render(result).split("\n")
+        return _render("text.html", lines=lines)
     return _render("notebook.html", **_results(result))
+
+
+def publish_page(result: PublishResult) -> str:
+    return PAGE_START + _render("publish.html", result=result, in_notebook=False)
 
 
 def privacy_page(result: AnonymizeResult | RiskResult, seconds: Mapping[str, float]) -> str:

@@ -43,6 +43,7 @@ def details(result: AnonymizeResult | RiskResult) -> list[str]:
     if result.column_groups:
         groups = "; ".join(", ".join(group) for group in result.column_groups)
         sentences.append(
+            f"A bucket spans {percent(result.bucket_loss)} of a quasi-identifier on average. "
             f"These groups of columns are each shuffled within a bucket: {groups}. Exact values "
             "can still show that a person is in the table, but the chance of inferring a "
             f"sensitive value is {percent(1 / (result.l or 1))} at most."

@@ -5,8 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from dprevent.model.privacy_results import AnonymizeResult, RiskResult
 from dprevent.model.results import AuditResult, CompareResult, Result, UndoResult
+from dprevent.model.sharing_results import (
+    AgentResult,
+    AgentsResult,
+    KeyResult,
+    LedgerResult,
+    PublishResult,
+)
 from dprevent.model.text import counted, printable
-from dprevent.report import privacy_wording, wording
+from dprevent.report import privacy_wording, sharing_wording, wording
 from dprevent.report.wording import number, percent, ratio
 
 WIDTH = 80
@@ -21,9 +28,18 @@ def render(result: Result) -> str:
         blocks = _repair(result)
     elif isinstance(result, AnonymizeResult | RiskResult):
         blocks = _privacy(result)
-    else:
-        assert isinstance(result, UndoResult)
+    elif isinstance(result, PublishResult):
+        blocks = _publish(result)
+    elif isinstance(result, AgentsResult | LedgerResult):
+        blocks = [_listing(*sharing_wording.listing(result))]
+    elif isinstance(result, AgentResult):
+        blocks = ["\n".join(sharing_wording.agent_lines(result))]
+    elif isinstance(result, KeyResult):
+        blocks = [result.public_key]
+    elif isinstance(result, UndoResult):
         blocks = [paragraph(f"Restored {counted(result.restored, 'cell')} in {result.target}.")]
+    else:
+        blocks = [_written(result)]
     return "\n\n".join(filter(None, blocks))
 
 
@@ -129,6 +145,20 @@ def _privacy(result: AnonymizeResult | RiskResult) -> Iterator[str]:
     if result.sensitive:
         yield _table(*privacy_wording.sensitive_table(result))
     yield _written(result)
+
+
+def _publish(result: PublishResult) -> Iterator[str]:
+    yield paragraph(sharing_wording.verdict(result))
+    for _, levels in sharing_wording.by_table(result):
+        yield paragraph(sharing_wording.summary(levels))
+        yield _table(*sharing_wording.figures(levels))
+
+
+def _listing(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Every row on one line, for `grep`."""
+    cells = [header, *(list(map(printable, row)) for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
 def _written(result: Result) -> str:

@@ -163,6 +163,9 @@ def _header(
     if ranked:
         return min(ranked, key=lambda entry: entry[0])[1:]
     mark = next(iter(heads))
+    for alone in heads[mark][:1]:
+        if all(set(map(fold, alone.fields)) & own for own in spellings):  # a table of one column
+            return mark, alone
     with contextlib.suppress(csv.Error):
         mark = csv.Sniffer().sniff("".join(lines[-20:])[:20_000], "".join(heads)).delimiter
     first = next((r for r in heads[mark] if len(r.fields) > 1), None)

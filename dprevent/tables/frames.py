@@ -1,7 +1,9 @@
 """pandas, Polars and Arrow tables and DuckDB relations. The caller's object is never changed."""
 
 import copy
+import re
 import sys
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -45,13 +47,17 @@ class _Arrow:
             frame = frame.append_column(name, values)
         return frame
 
-    def fresh(self, arrow: Any) -> Any:
+    def fresh(self, arrow: Any, kept: Mapping[str, int]) -> Any:
+        """`kept` are the columns that hold this frame's own cells, each with its place here."""
         return arrow
 
 
 class _Pandas(_Arrow):
-    def fresh(self, arrow: Any) -> Any:
-        return arrow.to_pandas()
+    def fresh(self, arrow: Any, kept: Mapping[str, int]) -> Any:
+        frame = arrow.to_pandas(integer_object_nulls=True)
+        for name, place in kept.items():
+            frame[name] = frame[name].astype(self.frame.dtypes.iloc[place])
+        return frame
 
     def names(self) -> list[str]:
         return list(map(str, self.frame.columns))
@@ -75,7 +81,8 @@ class _Pandas(_Arrow):
 
 
 def _from_pandas(series: Any) -> Any:
-    if "interval" in str(getattr(series.dtype, "categories", series).dtype):  # as from pandas.cut
+    kind = str(getattr(series.dtype, "categories", series).dtype)
+    if re.match("interval|period|timedelta", kind):  # Arrow would give their inner numbers
         series = series.astype(object).map(str, na_action="ignore")
     try:
         return pa.array(series, from_pandas=True)
@@ -86,7 +93,7 @@ def _from_pandas(series: Any) -> Any:
 
 
 class _Polars(_Arrow):
-    def fresh(self, arrow: Any) -> Any:
+    def fresh(self, arrow: Any, kept: Mapping[str, int]) -> Any:
         return sys.modules["polars"].from_arrow(arrow)
 
     def names(self) -> list[str]:
@@ -157,11 +164,11 @@ class FrameSource(Source):
             )
         return frame if self._relation is None else self._as_relation(frame)
 
-    def fresh(self, rows: Relation) -> Any:
+    def fresh(self, rows: Relation, kept: Mapping[str, int]) -> Any:
         """Other rows as the kind of object that came in, with nothing of its index or metadata."""
         arrow = self.engine.arrow("engines/everything", relation=rows)
         if self._relation is None:
-            return self._library.fresh(arrow)
+            return self._library.fresh(arrow, kept)
         return (self._home or sys.modules["duckdb"]).from_arrow(arrow)
 
     def _as_relation(self, frame: Any) -> Any:

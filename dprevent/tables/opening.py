@@ -8,12 +8,12 @@ from typing import Any
 
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import OptionError, TableError
+from dprevent.model.options import TEXT_OPTIONS
 from dprevent.model.settings import flag
 from dprevent.model.text import listed
 from dprevent.tables.files import FileSource, is_parquet_name
 from dprevent.tables.parquet_source import ParquetSource
 
-TEXT_OPTIONS = ("names", "delimiter", "encoding", "quote", "skip")
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or an Excel workbook. Save the table as CSV or Parquet",
     b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the table as CSV or Parquet",

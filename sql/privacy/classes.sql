@@ -8,13 +8,18 @@
 with alike as (
     select {% for field in fields %}{{ text(field) if field.storage == "other" else "c%d" % field.position }} as c{{ field.position }}, {% endfor %}count(*) as n
     from {{ rows }}
-    group by {{ range(1, fields | length + 1) | join(", ") }}
+    {{ "group by" if fields }} {{ range(1, fields | length + 1) | join(", ") }}
 ),
 keyed as (
     select alike.n
         {% for key in keys %}
         {% set _ = names.append("k%d" % key.position) %}
-        , coalesce({{ fold(text(key)) if folding and key.storage in ("text", "other") else text(key) }}, '') as {{ names[-1] }}
+        {% set x = text(key) %}
+        {% if folding and key.storage in ("text", "other") %}
+        , coalesce(case when regexp_matches({{ x }}, '^-?[0-9]+[.]0+$') then split_part({{ x }}, '.', 1) else {{ fold(x) }} end, '') as {{ names[-1] }}
+        {% else %}
+        , coalesce({{ x }}, '') as {{ names[-1] }}
+        {% endif %}
         {% endfor %}
         {% for domain in sensitive %}
         , d{{ domain.at }}.code as q{{ domain.at }}

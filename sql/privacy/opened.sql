@@ -1,12 +1,8 @@
 {# Every profile, in the class that it starts from.
-   In: census, members (profile, class, step; none for one class of all), domains, need.
+   In: census, members (profile, class, step), domains, need.
    Out: profiles.sql, class, step, size, varying (0 for a class too small to cut). #}
 with placed as (
-    {% if members %}
     select profiles.*, class, step from {{ census.profiles }} as profiles join {{ members }} as members using (profile)
-    {% else %}
-    select *, 0 as class, 0 as step from {{ census.profiles }}
-    {% endif %}
 )
 select placed.*, size, cast(case when size >= {{ 2 * need.k }} then {{ 2 ** (domains | length) - 1 }} else 0 end as bigint) as varying
 from placed

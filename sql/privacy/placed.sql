@@ -1,5 +1,5 @@
 {# Every source row with its classes.
-   In: census, plan, labels.
+   In: rows, census, plan, labels.
    Out: row_id, class, class<i> (that which labels[i] goes by), and the cells that go out as they are. #}
 {% from "privacy/cells.sql" import join_codes %}
 with seats as (
@@ -17,7 +17,7 @@ coded as (
         {% for domain in census.quasi %}, d{{ domain.at }}.code as q{{ domain.at }}{% endfor %}
         {% for column in plan.columns if not column.labels %}, c{{ column.source.position }}{% endfor %}
 
-    from {{ census.table.rows }} as source
+    from {{ rows }} as source
     {% for domain in census.quasi %}
     {{ join_codes(domain) }}
     {% endfor %}

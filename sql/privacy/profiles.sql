@@ -15,7 +15,7 @@ with folded as (
     from {{ census.combinations }} as combination
     {% for lanes in census.lanes %}
     {% set domain = lanes.domain %}
-    join (select code, {{ lane(domain, "own", most) }} as lane from {{ values(domain) }} as own) as l{{ domain.at }}
+    join (select code, {{ lane(domain, lanes.ranged, "own", most) }} as lane from {{ values(domain) }} as own) as l{{ domain.at }}
         on l{{ domain.at }}.code = q{{ domain.at }}
     {% endfor %}
     group by {{ codes }}

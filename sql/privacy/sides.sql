@@ -43,7 +43,7 @@
     (0
     {%- for name in lanes.names -%}
         {%- set _ = counts.append(side ~ "_" ~ name) -%}
-        {%- if not lanes.domain.numbers %}
+        {%- if not lanes.ranged %}
         + abs({{ counts[-1] }} / {{ side }}_n - {{ (lanes.totals[loop.index0] / total) | literal }}) / 2
         {%- elif not loop.last %}
         + abs(({{ counts | join(" + ") }}) / {{ side }}_n - {{ (lanes.totals[:loop.index] | sum / total) | literal }}) / {{ loop.length - (0 if lanes.merged else 1) }}
@@ -52,14 +52,18 @@
 {%- endmacro %}
 
 {# How much of its allowance the side has used: past 1, it misses the requirement.
-   Lanes that hold several values show less diversity than there is, and so err on the safe side. #}
+   Lanes that hold several values show less diversity than there is, so little is asked of them,
+   and tried.sql decides. #}
 {% macro strain(census, need, side) -%}
     greatest(0
     {%- for lanes in census.lanes -%}
         {%- set counts = _filled(lanes, side).split() -%}
         {%- set filled = "(%s)" % counts | join(" + ") -%}
         {%- set top = "greatest(0, %s)" % counts | join(", ") -%}
-        {%- set most = lanes.totals | length // 2 if lanes.merged else need.values -%}
+        {%- set most = need.values if not lanes.merged else 1 if lanes.ranged else 3 -%}
+        {%- if need.values and lanes.merged %},
+        case when {{ filled }} < {{ need.values }} then 2 else 0 end
+        {%- endif -%}
         {%- if need.values %},
         case when 0{% for n in counts %} + sign({{ n }}){% endfor %} < {{ [need.values, most] | min }} then 2 else 0 end
         {%- endif -%}
@@ -86,7 +90,7 @@
 {# The most classes that the side could still be cut into. #}
 {% macro room(census, need, side) -%}
     greatest(1, floor(least({{ side }}_n / {{ [need.k, 1] | max }}e0
-    {%- for lanes in census.lanes if need.values > 1 -%}
+    {%- for lanes in census.lanes if need.values > 1 and not (lanes.merged and lanes.ranged) -%}
         {%- set counts = _filled(lanes, side).split() %},
         ({{ counts | join(" + ") }} - greatest(0, {{ counts | join(", ") }})) / {{ (need.values - 1.0) | literal }}
     {%- endfor -%})))

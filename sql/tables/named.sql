@@ -3,7 +3,7 @@
 select
     {% for field in table.fields %}
     {% set c = "c%d" % field.position %}
-    {{ "cast(%s as %s)" % (c, types[loop.index0]) if types[loop.index0] else c }} as {{ (field.name if "#" in field.name else field.stored_name or field.name) | identifier }}{{ "," if not loop.last }}
+    {{ "cast(%s as %s)" % (c, types[loop.index0]) if types[loop.index0] else c }} as {{ field.title | identifier }}{{ "," if not loop.last }}
     {% endfor %}
 from {{ table.rows }} as source
 {{ "order by source.row_id" if table.ordered }}

@@ -1,0 +1,37 @@
+"""`dprevent.agent_add`, `agent_list`, `agent_revoke` and `ledger`."""
+
+from typing import Unpack
+
+from dprevent.api.options import gather, required
+from dprevent.model.sharing_options import AgentOptions, LedgerOptions, StoreOptions
+from dprevent.model.sharing_results import AgentResult, AgentsResult, LedgerResult
+from dprevent.model.text import check_name
+from dprevent.sharing import register
+from dprevent.sharing.sealing import checked_public_key
+from dprevent.sharing.store import Store
+
+
+def agent_add(name: str, **options: Unpack[AgentOptions]) -> AgentResult:
+    """Register a recipient. The result's `token` is stored nowhere, so pass it on now."""
+    given = gather(options, AgentOptions)
+    name, level = check_name(name, "An agent"), check_name(required(given, "level"), "A level")
+    public_key = checked_public_key(required(given, "public_key"))
+    return register.add(Store(required(given, "store"), create=True), name, level, public_key)
+
+
+def agent_list(**options: Unpack[StoreOptions]) -> AgentsResult:
+    """Every registered recipient, revoked ones too."""
+    with Store(required(gather(options, StoreOptions), "store")).reading() as store:
+        return AgentsResult(tuple(register.agents(store)))
+
+
+def agent_revoke(name: str, **options: Unpack[StoreOptions]) -> AgentResult:
+    """From now on the agent gets nothing, even from a server that is running."""
+    return register.revoke(Store(required(gather(options, StoreOptions), "store")), name)
+
+
+def ledger(**options: Unpack[LedgerOptions]) -> LedgerResult:
+    """Who received, or was refused, what and when."""
+    given = gather(options, LedgerOptions)
+    with Store(required(given, "store")).reading() as store:
+        return LedgerResult(tuple(register.ledger(store, given.get("agent"))))

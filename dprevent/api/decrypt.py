@@ -1,0 +1,29 @@
+"""`dprevent.decrypt`."""
+
+from typing import Unpack
+
+from dprevent.api.one_file import one_file
+from dprevent.api.options import gather, required
+from dprevent.api.session import session
+from dprevent.api.side_files import input_files
+from dprevent.model.options import File
+from dprevent.model.settings import texts
+from dprevent.model.sharing_options import DecryptOptions
+from dprevent.model.sharing_results import FileResult
+from dprevent.sharing import ciphers
+from dprevent.sharing.store import Store
+from dprevent.tables.export import convert
+
+
+def decrypt(source: File, **options: Unpack[DecryptOptions]) -> FileResult:
+    """Restore the encrypted columns of a file that came back from a recipient."""
+    given = gather(options, DecryptOptions)
+    store, names = Store(required(given, "store")), texts(required(given, "column"))
+    with session({}) as run:
+        opened = run.open(source, names, None)
+        fields = [opened.table.field(name, "--column") for name in names]
+        inputs = [*input_files(opened, {}), *store.folder.glob("store.sqlite*")]
+        with one_file(given, inputs, mode=0o600) as path:
+            table = ciphers.decrypt(run.files, opened.table, fields, store.secret)
+            convert(run.files, table, path, given["output"], for_others=True)
+    return FileResult(table.records, (str(given["output"]),))

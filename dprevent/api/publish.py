@@ -1,0 +1,93 @@
+"""`dprevent.publish`."""
+
+import contextlib
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from dprevent.api.options import gather, required
+from dprevent.api.session import session
+from dprevent.api.side_files import check_side_files
+from dprevent.errors import OptionError
+from dprevent.model.options import File
+from dprevent.model.sharing_options import PublishOptions
+from dprevent.model.sharing_results import PublishResult, ReleaseSummary
+from dprevent.sharing import editions, register
+from dprevent.sharing.build import Build
+from dprevent.sharing.policy import Policy, about, read_policy
+from dprevent.sharing.pooling import nested
+from dprevent.sharing.store import Store
+from dprevent.tables.outputs import staging
+
+
+def publish(policy: File, **options: Unpack[PublishOptions]) -> PublishResult:
+    """Build one clean, anonymous release of each table for each level of trust, into the store."""
+    given = gather(options, PublishOptions)
+    folder, accept_risk = required(given, "store"), given.get("accept_risk", False)
+    path = Path(policy).expanduser()
+    rules = nested(read_policy(path))
+    with contextlib.ExitStack() as stack:
+        outputs, builds, fingerprints = stack.enter_context(staging()), {}, {}
+        for table in rules.tables:
+            with about(f"Table '{table.name}'"):
+                run = stack.enter_context(
+                    session(
+                        {
+                            **given,
+                            **table.reading,
+                            "config": path,
+                            "hierarchy": table.privacy.hierarchies,
+                        }
+                    )
+                )
+                opened = run.open(table.source, table.privacy.wanted, None)
+                check_side_files(run, opened)
+                build = Build(run.files, opened.table, table, rules.levels)
+                builds[table.name], fingerprints[table.name] = (opened, build), build.fingerprint()
+        _check_sources_differ(rules)
+        store = Store(folder, create=True)
+        with store.reading() as reading:
+            result = editions.unchanged(reading, fingerprints, accept_risk=accept_risk)
+        report = outputs.stage(given["report"]) if "report" in given else None
+        if not result:
+            scratch, notes = Path(tempfile.mkdtemp(dir=run.scratch)), []
+            made: dict[Path, ReleaseSummary] = {}
+            for name, (opened, build) in builds.items():
+                with about(f"Table '{name}'"):
+                    made |= build.run(store.secret, scratch)
+                    opened.check_unchanged()
+                notes += [f"{name}: {note}" for note in build.notes]
+            result = editions.replace_all(store, made, fingerprints, notes, accept_risk=accept_risk)
+        result = replace(result, notes=(*result.notes, *_stranded(store, rules)))
+        if report:
+            from dprevent.report.html import publish_page
+
+            report.write_text(publish_page(result), encoding="utf-8")
+        outputs.flush()
+        outputs.publish()
+        return result
+
+
+def _check_sources_differ(policy: Policy) -> None:
+    seen: dict[object, str] = {}
+    for table in policy.tables:
+        home = Path(table.reading.get("database", table.source)).resolve()
+        other = seen.setdefault(
+            (home, isinstance(table.source, str) and table.source.lower()), table.name
+        )
+        if other != table.name:
+            raise OptionError(
+                f"The tables '{other}' and '{table.name}' have the same source. They would be "
+                "grouped apart, so pooling them could single people out. Publish it once."
+            )
+
+
+def _stranded(store: Store, policy: Policy) -> list[str]:
+    levels = {level.name for level in policy.levels}
+    with store.reading() as reading:
+        return [
+            f"The agent '{agent.name}' gets nothing, since the policy has no level '{agent.level}'."
+            for agent in register.agents(reading)
+            if agent.level not in levels and not agent.revoked
+        ]

@@ -1,0 +1,41 @@
+"""The recipient's side: `dprevent.keygen` and `dprevent.open`."""
+
+import shutil
+from pathlib import Path
+from typing import Unpack
+
+from dprevent.api.one_file import one_file
+from dprevent.api.options import gather, required
+from dprevent.api.session import session
+from dprevent.errors import WriteError
+from dprevent.model.options import File
+from dprevent.model.sharing_options import KeygenOptions, OpenOptions
+from dprevent.model.sharing_results import FileResult, KeyResult
+from dprevent.sharing.sealing import unseal, write_key_pair
+from dprevent.tables.export import convert
+from dprevent.tables.files import is_parquet_name
+from dprevent.tables.parquet_source import ParquetSource
+
+
+def keygen(**options: Unpack[KeygenOptions]) -> KeyResult:
+    """Write a new key pair to `output`. The result has its public half, for the distributor."""
+    given = gather(options, KeygenOptions)
+    if required(given, "output").exists():
+        raise WriteError(f"{given['output']} exists, and a key is never overwritten.")
+    with one_file(given, [], mode=0o600) as path:
+        return KeyResult(write_key_pair(path), (str(given["output"]),))
+
+
+def open(file: File, **options: Unpack[OpenOptions]) -> FileResult:
+    """Open a sealed release with a key from `keygen`, as the format that `output`'s name asks for."""
+    given, sealed = gather(options, OpenOptions), Path(file).expanduser()
+    identity = required(given, "identity")
+    with one_file(given, [sealed, identity], mode=0o600) as path, session({}) as run:
+        plain = run.scratch / "release.parquet"
+        unseal(sealed, plain, identity)
+        table = ParquetSource(run.files, plain, [plain]).table
+        if is_parquet_name(given["output"]):
+            shutil.copyfile(plain, path)
+        else:
+            convert(run.files, table, path, given["output"], for_others=True)
+    return FileResult(table.records, (str(given["output"]),))

@@ -1,0 +1,23 @@
+"""`dprevent.release`."""
+
+from typing import Unpack
+
+from dprevent.api.one_file import one_file
+from dprevent.api.options import gather, required
+from dprevent.model.sharing_options import ReleaseOptions
+from dprevent.model.sharing_results import FileResult
+from dprevent.sharing.handout import Request
+from dprevent.sharing.register import by_name
+from dprevent.sharing.store import Store
+
+
+def release(table: str, **options: Unpack[ReleaseOptions]) -> FileResult:
+    """Seal an agent's release of a table to their public key, and enter it in the ledger."""
+    given = gather(options, ReleaseOptions)
+    store, name = Store(required(given, "store")), required(given, "agent")
+    request = Request(
+        store, lambda opened: by_name(opened, name), via="release", unknown="no such agent"
+    )
+    with one_file(given, list(store.folder.glob("store.sqlite*"))) as path, path.open("wb") as file:
+        summary = request.hand_out(table, file)
+    return FileResult(summary.rows, (str(given["output"]),))

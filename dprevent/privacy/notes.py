@@ -1,0 +1,29 @@
+"""What a user should know about how their table was read, and what its guarantee leaves open."""
+
+from collections.abc import Sequence
+
+from dprevent.model.privacy import Requirement
+from dprevent.model.privacy_results import Exposure
+from dprevent.privacy.domains import Domain
+
+
+def reading_notes(
+    quasi: Sequence[Domain], sensitive: Sequence[Domain], need: Requirement
+) -> list[str]:
+    return [
+        f"'{domain.name}' is published, and its loss and earlier risk are measured, by the day."
+        for domain in quasi
+        if domain.by_day
+    ] + [
+        f"For t, near values of '{domain.name}' count as alike. If they are codes, add --categorical."
+        for domain in sensitive
+        if need.t and domain.numbers > 2 and not domain.is_date
+    ]
+
+
+def guarantee_notes(found: Exposure, need: Requirement) -> list[str]:
+    return [
+        f"Some class has just one value of '{column.column}', which gives it away. -l or -t prevents that."
+        for column in found.sensitive
+        if column.distinct < 2 and not need.on_sensitive
+    ]

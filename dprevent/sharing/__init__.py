@@ -1,0 +1,1 @@
+"""Releases for registered recipients: the policy, the levels, the store, sealing and the server."""

@@ -1,0 +1,69 @@
+"""One set of decisions for all levels, so that comparing levels cannot show which were changed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from dprevent.discovery.audit import Audit, run_audit
+from dprevent.engines.base import Engine, Relation
+from dprevent.errors import DpreventError
+from dprevent.model.settings import RepairSettings
+from dprevent.model.text import counted
+from dprevent.repair.method import Job
+from dprevent.repair.minimal import minimal
+from dprevent.sharing.views import View
+from dprevent.tables.source import Table
+from dprevent.tables.updates import apply_changes
+
+
+@dataclass(frozen=True)
+class Grants:
+    """The adverse decisions that are turned, so far."""
+
+    engine: Engine
+    settings: RepairSettings
+    column: str
+    adverse: int  # in the source
+    parts: tuple[Relation, ...] = ()
+
+    @property
+    def count(self) -> int:
+        return sum(part.rows for part in self.parts)
+
+    def applied(self, table: Table) -> Table:
+        if not self.parts or self.column not in table.names:
+            return table
+        place = table.field(self.column, "").position
+        changes = self.engine.table("sharing/grants", parts=self.parts, place=place)
+        return apply_changes(self.engine, table, changes).table
+
+    def audit(self, view: View) -> Audit:
+        return run_audit(self.engine, self.applied(view.table), view.terms, "Auditing the levels")
+
+    def findings(self, view: View) -> int:
+        with self.engine.scope():
+            return self.audit(view).total()
+
+    def repaired(self, views: Sequence[View]) -> "Grants":
+        """Repair each view in turn until all are clean at once. Grants only add up, so this ends."""
+        grants, clean, turn = self, 0, 0
+        while clean < len(views):
+            view = views[turn % len(views)]
+            with self.engine.scope() as keep:
+                audit = grants.audit(view)
+                self.engine.stages.begin("Repairing")
+                changes = minimal(Job(audit, self.settings, view.decision)).changes
+                keep += [changes] * bool(changes.rows)
+            if changes.rows:
+                grants, clean = replace(grants, parts=(*grants.parts, changes)), 0
+                grants.check_limit()
+            clean, turn = clean + 1, turn + 1
+        return grants
+
+    def check_limit(self) -> None:
+        limit = self.settings.max_changes
+        if self.count > (most := math.floor(limit.of(self.adverse))):
+            raise DpreventError(
+                f"The repair would change {counted(self.count, 'decision')} or more, but "
+                f"max_changes = {limit} allows {most:,}. Raise it or alpha, or name fewer groups."
+            )

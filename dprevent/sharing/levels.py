@@ -1,0 +1,87 @@
+"""One table at every level: partitions nested from the least trusted on, and what each level shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from dprevent.engines.base import Relation
+from dprevent.engines.duck import DuckEngine
+from dprevent.model.privacy import PrivacySettings
+from dprevent.model.terms import Field
+from dprevent.privacy.census import Census
+from dprevent.privacy.feasible import check_feasible
+from dprevent.privacy.keys import derive
+from dprevent.privacy.method import Job
+from dprevent.privacy.partition import Partition
+from dprevent.privacy.run import METHODS, job_for
+from dprevent.privacy.sheet import Sheet, lay_out
+from dprevent.sharing.actions import Action
+from dprevent.sharing.ciphers import disguise
+from dprevent.sharing.policy import Level, TablePolicy, about
+from dprevent.tables.source import Table
+
+
+@dataclass(frozen=True)
+class Tier:
+    """A level of one table."""
+
+    level: Level
+    policy: TablePolicy
+    job: Job  # with every column that goes out
+    parts: Sequence[Partition]
+
+    def action(self, field: Field) -> Action:
+        return self.policy.action(self.level, field.name)
+
+    @property
+    def telling(self) -> Job:
+        """The job without the columns that are masked whole."""
+        return replace(self.job, fields=[f for f in self.job.fields if not self.action(f).blank])
+
+
+def nest(
+    census: Census, policy: TablePolicy, roles: PrivacySettings, levels: Sequence[Level]
+) -> list[Tier]:
+    """Each level refines the finest parts of the less trusted one after it."""
+    for level in levels:
+        with about(f"level '{level.name}'"):
+            check_feasible(census, level.protection.requirement)
+    whole, tiers = job_for(census, roles, levels[0].protection), list[Tier]()
+    for level, finer in reversed(list(zip(levels, [None, *levels], strict=False))):
+        fields = [f for f in whole.fields if policy.action(level, f.name).kind != "hide"]
+        tier = Tier(level, policy, replace(whole, protection=level.protection, fields=fields), ())
+        parts = METHODS[level.protection.method].part(
+            tier.telling,
+            tiers[0].parts[-1] if tiers else None,
+            finer.protection.requirement.k if finer else 1,
+        )
+        tiers.insert(0, replace(tier, parts=parts))
+    return tiers
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What a level shows, with the source's decisions and in no order yet."""
+
+    tier: Tier
+    keys: Relation
+    sheet: Sheet
+    actions: dict[str, Action]  # by the name that a column goes out under
+    shown: Table  # the sheet's table, disguised
+
+    @classmethod
+    def of(
+        cls, engine: DuckEngine, tier: Tier, source: Table, decision: Field | None, secret: bytes
+    ) -> "Draft":
+        release = (tier.policy.name, tier.level.name)
+        plan = METHODS[tier.level.protection.method].plan(tier.job, tier.parts)
+        keys = engine.load_keys(shuffle=derive(secret, "shuffle", *release).hex()[:32])
+        sheet = lay_out(tier.job.census, source, plan, keys, decision)
+        actions = {sheet.field(column): tier.action(column.source) for column in plan.columns}
+        shown = disguise(engine, sheet.table, actions, secret, *release)
+        return cls(tier, keys, sheet, {f.name: action for f, action in actions.items()}, shown)
+
+    @property
+    def exact(self) -> set[str]:
+        """The columns that show the source's own cells."""
+        plain = (self.sheet.field(c).name for c in self.sheet.plan.columns if not c.labels)
+        return {name for name in plain if self.actions[name].kind == "keep"}

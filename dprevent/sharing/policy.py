@@ -1,0 +1,160 @@
+"""The policy: tables with the role of each column, and levels from most to least trusted."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from dprevent.errors import DpreventError, OptionError
+from dprevent.model.option_checks import check_names, read_toml, typed, underscored
+from dprevent.model.options import TEXT_OPTIONS, AnonymizeOptions, CleanOptions
+from dprevent.model.privacy import PrivacySettings, Protection
+from dprevent.model.settings import RepairSettings, Settings, texts
+from dprevent.model.text import check_name, fold
+from dprevent.sharing.actions import HIDE, KEEP, Action
+
+_DECLARED = {
+    **CleanOptions.__annotations__,
+    **AnonymizeOptions.__annotations__,
+    **dict.fromkeys(("source", "identifiers", "name", "columns")),
+}
+_READING = ("database", *TEXT_OPTIONS)
+_AUDIT = (
+    *(
+        "adverse",
+        "protected",
+        "reference",
+        "exclude",
+        "context",
+        "ignore",
+        "bins",
+        "explained_by",
+        "p",
+    ),
+    *("measure", "alpha", "min_support", "min_confidence", "max_context", "all_findings"),
+    *("change_to", "max_changes"),
+)
+_ROLES = ("quasi", "sensitive", "keep", "identifiers", "hierarchy")
+TABLE_KEYS = ("source", *_READING, *_ROLES, "categorical", "decimal", "date_order", *_AUDIT)
+LEVEL_KEYS = (
+    "name",
+    "method",
+    "k",
+    "l",
+    "t",
+    "diversity",
+    "c",
+    "overlap",
+    "column_groups",
+    "columns",
+)
+
+
+@dataclass(frozen=True)
+class Level:
+    name: str
+    protection: Protection
+    columns: Mapping[str, Action]  # by folded name
+
+
+@dataclass(frozen=True)
+class TablePolicy:
+    name: str
+    source: Path | str  # a file, or a table of `reading["database"]`
+    reading: Mapping[str, Any]
+    privacy: PrivacySettings
+    identifiers: tuple[str, ...]
+    audit: Settings | None
+    repair: RepairSettings
+    spelled: Any  # its keys and the levels', as written, but for those that only find the source
+
+    def action(self, level: Level, column: str) -> Action:
+        names_people = fold(column) in map(fold, self.identifiers)
+        return level.columns.get(fold(column), HIDE if names_people else KEEP)
+
+
+@dataclass(frozen=True)
+class Policy:
+    tables: tuple[TablePolicy, ...]
+    levels: tuple[Level, ...]
+
+
+@contextlib.contextmanager
+def about(place: str) -> Iterator[None]:
+    """Say where in the policy a fault lies, in its own words for the options."""
+    try:
+        yield
+    except DpreventError as error:
+        keys = "|".join(key.replace("_", "-") for key in (*TABLE_KEYS, *LEVEL_KEYS))
+        text = re.sub(
+            f"(?<![\\w'-])--?({keys})\\b(?!-)", lambda key: key[1].replace("-", "_"), str(error)
+        )
+        error.args = (f"{place}: {text}",)
+        raise
+
+
+def read_policy(path: Path) -> Policy:
+    stored = read_toml(path, "The policy")
+    check_names(stored, ("tables", "levels"), f"{path} has the unknown key")
+    tables, levels = stored.get("tables"), stored.get("levels")
+    if not (isinstance(tables, dict) and tables and _are_sections(list(tables.values()))):
+        raise OptionError(f"{path} needs a section [tables.NAME] for each table.")
+    if not (levels and _are_sections(levels)):
+        raise OptionError(f"{path} needs a section [[levels]] for each level, most trusted first.")
+    policy = Policy(
+        tuple(_table(name, keys, levels, path.parent) for name, keys in tables.items()),
+        tuple(map(_level, levels)),
+    )
+    names = [level.name for level in policy.levels]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise OptionError(f"Two levels are named '{twice}'.")
+    return policy
+
+
+def _are_sections(found: Any) -> bool:
+    return isinstance(found, list) and all(isinstance(keys, dict) for keys in found)
+
+
+def _checked(keys: Mapping[str, Any], allowed: tuple[str, ...]) -> dict[str, Any]:
+    keys = underscored(keys)
+    check_names(keys, allowed, "there is no key")
+    return typed(keys, _DECLARED)
+
+
+def _table(name: str, keys: Mapping[str, Any], levels: Any, folder: Path) -> TablePolicy:
+    with about(f"Table '{check_name(name, 'A table')}'"):
+        keys = _checked(keys, TABLE_KEYS)
+        if not isinstance(source := keys.get("source"), str):
+            raise OptionError('it needs a source, as in source = "people.csv".')
+        reading = {key: keys[key] for key in _READING if key in keys}
+        if "://" in str(reading.get("database")) or reading.get("database") == "spark":
+            raise OptionError("releases are files, so the database must be a DuckDB file.")
+        if "database" in reading:
+            reading["database"] = folder / Path(str(reading["database"])).expanduser()
+        privacy = PrivacySettings.parse(keys)
+        hierarchies = {column: folder / path for column, path in privacy.hierarchies.items()}
+        return TablePolicy(
+            name,
+            source if "database" in reading else folder / Path(source).expanduser(),
+            reading,
+            replace(privacy, hierarchies=hierarchies),
+            texts(keys.get("identifiers")),
+            Settings.parse(keys) if keys.keys() & set(_AUDIT) else None,
+            RepairSettings.parse(keys, ()),
+            [{k: v for k, v in keys.items() if k not in ("source", *_READING)}, levels],
+        )
+
+
+def _level(keys: Mapping[str, Any]) -> Level:
+    with about(f"Level '{keys.get('name', '?')}'"):
+        keys = _checked(keys, LEVEL_KEYS)
+        columns = keys.get("columns", {})
+        if not isinstance(columns, dict):
+            raise OptionError('write columns as { email = "hide" }.')
+        return Level(
+            check_name(keys.get("name"), "it"),
+            Protection.parse(keys),
+            {fold(column): Action.parse(column, text) for column, text in columns.items()},
+        )

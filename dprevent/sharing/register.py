@@ -1,0 +1,66 @@
+"""The register of agents, and the ledger."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+
+from dprevent.errors import OptionError
+from dprevent.model.sharing_results import Agent, AgentResult, Entry
+from dprevent.model.text import listed
+from dprevent.sharing.editions import releases
+from dprevent.sharing.store import Store, Transaction, now
+
+
+@dataclass(frozen=True)
+class Registered(Agent):
+    salt: str = field(repr=False)
+    token_hash: str = field(repr=False)
+
+
+def _hashed(token: str) -> str:
+    """A token is 256 random bits, so a plain hash hides it."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def by_name(store: Transaction, name: str) -> Registered | None:
+    return (row := store.first("agent_by_name", name)) and Registered(*row)
+
+
+def by_token(store: Transaction, token: str) -> Registered | None:
+    return (row := store.first("agent_by_token", _hashed(token))) and Registered(*row)
+
+
+def agents(store: Transaction) -> list[Agent]:
+    return [Agent(*row) for row in store.rows("agents")]
+
+
+def add(store: Store, name: str, level: str, public_key: str) -> AgentResult:
+    """An agent that was revoked may be added again, and keeps its pseudonyms."""
+    token, added = f"dpv_{secrets.token_urlsafe(32)}", now()
+    with store.writing() as writing:
+        if (known := by_name(writing, name)) and not known.revoked:
+            raise OptionError(f"The agent '{name}' exists. Revoke it first, to change or renew it.")
+        levels = dict.fromkeys(release.summary.level for release in releases(writing))
+        if levels and level not in levels:
+            raise OptionError(f"--level: '{level}' is not one of {listed(levels)}.")
+        salt = secrets.token_hex(16)
+        writing.rows("add_agent", name, level, public_key, added, _hashed(token), salt)
+    notes = [f"Nothing is published yet, so the level '{level}' was not checked."] * (not levels)
+    return AgentResult(name, level, public_key, added, None, token, tuple(notes))
+
+
+def revoke(store: Store, name: str) -> AgentResult:
+    with store.writing() as writing:
+        writing.rows("revoke", now(), name)
+        known = {agent.name: agent for agent in agents(writing)}
+    if name not in known:
+        raise OptionError(f"There is no such agent. The agents are {listed(known) or 'none'}.")
+    return AgentResult(**vars(known[name]), token=None)
+
+
+def ledger(store: Transaction, agent: str | None) -> list[Entry]:
+    return [Entry(*row) for row in store.rows("ledger", agent)]
+
+
+def record(store: Transaction, entry: Entry) -> None:
+    store.rows("record", *vars(entry).values())
