@@ -5,35 +5,29 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tables import DATA, FOLDER, large
-from timing import dprevent, peer, ratio
+import against_peers
+import interfaces
+from downloads import downloads
+from tables import DATA, FOLDER, large, people
+from terms import OUT, QUASI, TIGHT, USUAL, YOUNG
+from timing import dprevent, ratio
 
 from dprevent.repair.run import METHODS
 
-WOMEN = ["--adverse", "income=low", "--protected", "sex=Female", "--all-findings"]
-YOUNG = [*WOMEN, "--protected", "age=young"]
-TIGHT = ["--min-support", "1%", "--alpha", "1.1"]
-USUAL = ["--min-support", "2%", "--alpha", "1.2"]
-OUT = ["-o", FOLDER / "out.parquet", "--force"]
 
-
-def audit():
-    table = large(1_000_000)
-    for _ in range(3):  # by turns, since a shared machine's speed drifts
-        ours, found = dprevent("audit, 1M rows", "audit", table, *WOMEN, *TIGHT)
-        theirs, counted = peer(
-            "pandas + pyfim", "fim_audit.py", table, "income=low", "sex=Female", "0.01", "1.1"
-        )
-        assert found["direct"] == counted["direct"]
-        ratio("peer / audit", theirs, ours)
-
-
-def clean():
-    for rows, terms, name in ((1, USUAL, "2%, 1.2"), (1, TIGHT, "1%, 1.1"), (10, USUAL, "2%, 1.2")):
-        table = large(rows * 1_000_000)
-        audited, _ = dprevent(f"audit, {rows}M rows, {name}", "audit", table, *YOUNG, *terms)
-        cleaned, _ = dprevent(f"clean, {rows}M rows, {name}", "clean", table, *YOUNG, *terms, *OUT)
-        ratio("clean / audit", cleaned, audited)
+def scaling():
+    last = {}
+    for millions in (1, 10, 100):
+        table, limit = large(millions * 1_000_000), ["--memory-limit", "8GB"]
+        for command, more in (("audit", []), ("clean", OUT)):
+            label = f"{command}, {millions}M rows"
+            seconds, _ = dprevent(label, command, table, *YOUNG, *USUAL, *limit, *more)
+            if command in last:
+                ratio("against a tenth of the rows", seconds, last[command])
+            last[command] = seconds
+    dprevent("clean, 1M rows, 1%, 1.1", "clean", large(1_000_000), *YOUNG, *TIGHT, *OUT)
+    limit = ["--memory-limit", "2GB"]
+    dprevent("anonymize, 10M rows", "anonymize", people(10_000_000), *QUASI, "-k", 10, *limit, *OUT)
 
 
 def in_place():
@@ -95,7 +89,9 @@ def downstream():
     subprocess.run([sys.executable, Path(__file__).with_name("downstream.py")], check=True)
 
 
-CASES = [audit, clean, in_place, wide, methods, warehouses, downstream]
+CASES = [against_peers.peers, against_peers.privacy, against_peers.shapes, scaling]
+CASES += [interfaces.commands, interfaces.calls, downloads]
+CASES += [in_place, wide, methods, warehouses, downstream]
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)

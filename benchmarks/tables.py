@@ -3,6 +3,7 @@
 import itertools
 import os
 import tempfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -45,16 +46,56 @@ def _sizes(rows):
     return [min(BATCH, rows - start) for start in range(0, rows, BATCH)]
 
 
+def _resampled(name, rows, unrelated=()):
+    """With 8% of the cells redrawn from their column."""
+    rng, adult = np.random.default_rng(SEED), pyarrow.csv.read_csv(DATA / name)
+    for size in _sizes(rows):
+        people, columns = rng.integers(len(adult), size=size), {}
+        for name in adult.column_names:
+            redrawn = rng.integers(len(adult), size=size)
+            columns[name] = adult[name].take(np.where(rng.random(size) < 0.08, redrawn, people))
+        yield pa.table(columns | {f"other{n}": _skewed(rng, n, size) for n in unrelated})
+
+
 def large(rows, suffix=".parquet"):
-    """Adult resampled, with 8% of the cells redrawn from their column and three unrelated columns."""
+    """Adult in bins, with three unrelated columns."""
+    return _made(f"large-{rows}{suffix}", _resampled("adult_discrete.csv", rows, (9, 4, 5)))
+
+
+def people(rows):
+    """Adult's usual quasi-identifiers, and its income."""
+    return _made(f"people-{rows}.parquet", _resampled("adult_privacy.csv", rows))
+
+
+def shaped(rows, widths, *, groups=2, adverse=0.3, suffix=".parquet"):
+    """Skewed columns c0, c1, ... of these many values. Group v1 of `g` fares worse where c0 is v0."""
 
     def batches():
-        rng, adult = np.random.default_rng(SEED), pyarrow.csv.read_csv(DATA / "adult_discrete.csv")
+        rng = np.random.default_rng(SEED)
         for size in _sizes(rows):
-            people, columns = rng.integers(len(adult), size=size), {}
-            for name in adult.column_names:
-                redrawn = rng.integers(len(adult), size=size)
-                columns[name] = adult[name].take(np.where(rng.random(size) < 0.08, redrawn, people))
-            yield pa.table(columns | {f"other{n}": _skewed(rng, n, size) for n in (9, 4, 5)})
+            columns = {f"c{n}": _skewed(rng, width, size) for n, width in enumerate(widths)}
+            columns["g"] = _skewed(rng, groups, size)
+            worse = np.asarray(columns["g"]) == "v1"
+            worse &= np.asarray(columns["c0"]) == "v0"
+            refused = rng.random(size) < adverse * (1 + 0.6 * worse)
+            yield pa.table(columns | {"y": pa.array(["yes", "no"]).take(refused.astype(int))})
 
-    return _made(f"large-{rows}{suffix}", batches())
+    name = zlib.crc32(repr((rows, widths, groups, adverse)).encode())
+    return _made(f"shape-{name}{suffix}", batches())
+
+
+def applications(rows, suffix):
+    """The example's loans resampled, each with its own id and with some noise in its numbers."""
+
+    def batches():
+        rng = np.random.default_rng(SEED)
+        loans = pyarrow.csv.read_csv(Path(__file__).parent.parent / "examples/loans.csv")
+        for start, size in zip(itertools.count(0, BATCH), _sizes(rows)):
+            table = loans.take(rng.integers(len(loans), size=size))
+            columns = dict(zip(table.column_names, table.columns, strict=True))
+            columns["application_id"] = pa.array([f"A{n}" for n in range(start, start + size)])
+            for name in ("income", "amount"):
+                columns[name] = np.asarray(columns[name]) + 100 * rng.integers(20, size=size)
+            yield pa.table(columns)
+
+    return _made(f"loans-{rows}{suffix}", batches())

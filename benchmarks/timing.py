@@ -9,7 +9,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from tables import FOLDER
+
 REPEATS = int(os.environ.get("DPREVENT_REPEATS", "3"))
+PROGRAM = Path(sys.executable).with_name("dprevent")
 HERE = Path(__file__).parent
 # A child's peak memory starts from its parent's, so a small launcher stands in between.
 LAUNCHER = """
@@ -38,11 +41,14 @@ def measure(label, command, *, before=None, quiet=False):
         if run.returncode not in (0, 1, 3) or "Traceback" in run.stderr:
             print(f"| {label} | failed | | {run.stderr.strip().splitlines()[-1:]} |", flush=True)
             return float("nan"), {}
-        times.append(seconds)
+        start = run.stdout.rfind("\n{") + 1  # a peer may print more before it
+        result = json.loads(run.stdout[start:]) if run.stdout[start:].startswith("{") else {}
+        times.append(result.get("call_seconds", seconds))
         peak = max(peak, kilobytes)
-    result = json.loads(run.stdout) if run.stdout.startswith("{") else {}
-    keys = ("direct", "indirect", "changed", "lower_bound", "restored", "information_loss")
+    keys = ("direct", "indirect", "changed", "lower_bound", "restored")
     said = ", ".join(f"{key} {result[key]:,}" for key in keys if result.get(key) is not None)
+    if lost := result.get("information_loss") or result.get("loss"):
+        said += f"loss {lost:.2%}"
     seconds = statistics.median(times)
     print(
         f"| {label} | {seconds:.2f} s | {peak / 1024:,.0f} MB | {'' if quiet else said} |",
@@ -52,12 +58,12 @@ def measure(label, command, *, before=None, quiet=False):
 
 
 def dprevent(label, *arguments, **how):
-    command = [Path(sys.executable).with_name("dprevent"), *arguments, "--json"]
-    return measure(label, command, **how)
+    return measure(label, [PROGRAM, *arguments, "--json"], **how)
 
 
 def peer(label, script, *arguments):
-    return measure(label, [os.environ["DPREVENT_PEERS"], HERE / "peers" / script, *arguments])
+    home = FOLDER / ("peers-privacy" if script.endswith("anonymize.py") else "peers")
+    return measure(label, [home / "bin/python", HERE / "peers" / script, *arguments])
 
 
 def ratio(label, first, second):

@@ -1,7 +1,10 @@
 """Tables to test on, and ways to read what dprevent wrote."""
 
 import csv
+import os
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import dprevent
@@ -70,3 +73,10 @@ def differences(before, after):
         for column in old
         if old[column] != new[column]
     ]
+
+
+def shell(command, folder):
+    """Run a script that calls the `dprevent` program."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)

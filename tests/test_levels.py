@@ -1,17 +1,13 @@
 """What the levels hold, alone and pooled."""
 
-import os
 import random
-import subprocess
-import sys
 from collections import Counter
 from fractions import Fraction
-from pathlib import Path
 
 import privacy_oracle as oracle
 import pytest
 from distributor import LEVELS, QUASI, Distributor, applicants
-from helpers import ROOT, read_csv, write_csv
+from helpers import ROOT, read_csv, shell, write_csv
 
 import dprevent
 
@@ -256,11 +252,7 @@ def test_publishing_again(tmp_path):
 
 
 def test_the_example(tmp_path):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    script = ROOT / "examples/releases/run.sh"
-    run = subprocess.run(
-        [script], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
+    run = shell([ROOT / "examples/releases/run.sh"], tmp_path)
     assert run.returncode == 0, run.stderr
     assert "Anonymizing alone leaves findings at staff, research, public" in " ".join(
         run.stdout.split()

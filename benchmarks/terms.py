@@ -1,0 +1,12 @@
+"""The options that several benchmarks share."""
+
+from tables import FOLDER
+
+WOMEN = ["--adverse", "income=low", "--protected", "sex=Female", "--all-findings"]
+YOUNG = [*WOMEN, "--protected", "age=young"]
+TIGHT = ["--min-support", "1%", "--alpha", "1.1"]
+USUAL = ["--min-support", "2%", "--alpha", "1.2"]
+OUT = ["-o", FOLDER / "out.parquet", "--force"]
+OUT_CSV = ["-o", FOLDER / "out.csv", "--force"]
+_QUASI = "age education_num workclass marital_status occupation race sex native_country"
+QUASI = [*(part for name in _QUASI.split() for part in ("--quasi", name)), "--sensitive", "income"]
