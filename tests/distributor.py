@@ -37,6 +37,8 @@ def applicants(seed=0, size=900):
                 "job": f"job{(age // 25 + rng.randrange(8)) % 9}",
                 "channel": channel,
                 "rate": "" if refused else str(rng.randint(3, 9)),
+                "letter": "B" if refused else "A",
+                "score": str(number % 499 + 501 * (not refused)),
                 "loan": "refused" if refused else "granted",
             }
         )

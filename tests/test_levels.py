@@ -4,8 +4,10 @@ import random
 from collections import Counter
 from fractions import Fraction
 
+import duckdb
 import privacy_oracle as oracle
 import pytest
+import tomli_w
 from distributor import LEVELS, QUASI, Distributor, applicants
 from helpers import ROOT, read_csv, shell, write_csv
 
@@ -120,6 +122,52 @@ def test_groups_are_audited_even_where_no_release_shows_them(tmp_path):
     assert dprevent.audit(joined, adverse="loan=refused", protected="sex=F").exit_code == 0
 
 
+def test_a_recipient_can_audit_a_bare_column_by_its_labels(tmp_path, data):
+    rows = read_csv(data / "adult_privacy.csv")[:6000]
+    house = Distributor(tmp_path, rows)
+    terms = {"adverse": "income=<=50K", "protected": "race"}
+    roles = {"quasi": ["age", "sex", "race", "marital_status"], "sensitive": "occupation"}
+    house.publish([{"name": "public", "k": 50, "l": 3}], keep="workclass", **terms, **roles)
+    house.received("public")
+    assert dprevent.audit(tmp_path / "public.csv", **terms).verdict == "no findings"
+
+
+def test_excluded_rows_stay_at_home(tmp_path):
+    house = Distributor(tmp_path)
+    house.publish(LEVELS[:1], exclude="age<30", keep=["channel", "email"])
+    assert {row["email"] for row in house.received("staff")} == {
+        row["email"] for row in house.rows if int(row["age"]) >= 30
+    }
+
+
+def test_several_tables_of_one_database(tmp_path):
+    house = Distributor(tmp_path)
+    with duckdb.connect(tmp_path / "bank.duckdb") as con:
+        for name in ("first", "second"):
+            con.read_csv(str(tmp_path / "people.csv")).create(name)
+    own = {"database": "bank.duckdb", "quasi": QUASI, "identifiers": "email"}
+    tables = {
+        "people": own | {"source": "first", "sensitive": "job"},
+        "b": own | {"source": "FIRST"},
+    }
+    levels = [LEVELS[0] | {"columns": {"email": "pseudonymize"}}]
+    house.policy.write_text(tomli_w.dumps({"tables": tables, "levels": levels}))
+    with pytest.raises(dprevent.DpreventError, match="'people' and 'b' have the same source"):
+        dprevent.publish(house.policy, store=house.store)
+    house.policy.write_text(house.policy.read_text().replace("FIRST", "second"))
+    made = dprevent.publish(house.policy, store=house.store).releases
+    assert [one.asked for one in made] == ["k = 4, l = 2", "k = 4"]
+    first = house.received("staff")
+    dprevent.release("b", agent="staff", store=house.store, output=tmp_path / "b.age")
+    assert len(
+        {row["email"] for row in first + house.opened("staff", tmp_path / "b.age")}
+    ) == 2 * len(first)
+    with pytest.raises(dprevent.DpreventError, match="inside the store"):
+        dprevent.publish(
+            house.policy, store=house.store, report=house.store / "store.sqlite", force=True
+        )
+
+
 def test_what_is_done_to_columns(tmp_path):
     house = Distributor(tmp_path)
     levels = [
@@ -158,7 +206,6 @@ def test_what_is_done_to_columns(tmp_path):
 def test_a_pseudonym_is_an_hmac():
     import hmac
 
-    import duckdb
     import pyarrow as pa
 
     from dprevent.engines.duck import DuckEngine
@@ -213,7 +260,14 @@ def changed(level, **keys):
         (LEVELS, {"quasy": "age"}, "Table 'people': there is no key 'quasy'"),
         (LEVELS, {"quasi": ["agee"]}, "quasi: there is no column 'agee'"),
         (LEVELS, {"protected": None}, "Table 'people': protected is required"),
-        (LEVELS, {"keep": ["channel", "rate"]}, "'rate' is filled in after the decision"),
+        (LEVELS, {"keep": ["channel", "rate"]}, "'rate' follows from the decision"),
+        (LEVELS, {"keep": ["channel", "letter"]}, "'letter' follows from the decision"),
+        (
+            LEVELS,
+            {"adverse": "score<500", "change_to": 500},
+            "that value would show which were changed",
+        ),
+        (LEVELS, {"context": "rate"}, "context: 'rate' goes out at no level"),
         (LEVELS, {"max_changes": 3}, "max_changes = 3 allows 3"),
     ],
 )

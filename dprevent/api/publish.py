@@ -2,23 +2,26 @@
 
 import contextlib
 import tempfile
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
 from dprevent.api.options import gather, required
-from dprevent.api.session import session
-from dprevent.api.side_files import check_side_files
+from dprevent.api.session import Session, session
+from dprevent.api.side_files import check_side_files, input_files
 from dprevent.errors import OptionError
 from dprevent.model.options import File
 from dprevent.model.sharing_options import PublishOptions
 from dprevent.model.sharing_results import PublishResult, ReleaseSummary
 from dprevent.sharing import editions, register
 from dprevent.sharing.build import Build
-from dprevent.sharing.policy import Policy, about, read_policy
+from dprevent.sharing.policy import Policy, about, in_policy_words, read_policy
 from dprevent.sharing.pooling import nested
 from dprevent.sharing.store import Store
+from dprevent.tables.database import DatabaseSource
 from dprevent.tables.outputs import staging
+from dprevent.tables.source import Source
 
 
 def publish(policy: File, **options: Unpack[PublishOptions]) -> PublishResult:
@@ -27,25 +30,27 @@ def publish(policy: File, **options: Unpack[PublishOptions]) -> PublishResult:
     folder, accept_risk = required(given, "store"), given.get("accept_risk", False)
     path = Path(policy).expanduser()
     rules = nested(read_policy(path))
+    if "report" in given and given["report"].resolve().parent == folder.resolve():
+        raise OptionError("--report cannot be inside the store.")
     with contextlib.ExitStack() as stack:
         outputs, builds, fingerprints = stack.enter_context(staging()), {}, {}
+        sessions: dict[Path | None, Session] = {}  # a database takes only one
         for table in rules.tables:
             with about(f"Table '{table.name}'"):
-                run = stack.enter_context(
-                    session(
-                        {
-                            **given,
-                            **table.reading,
-                            "config": path,
-                            "hierarchy": table.privacy.hierarchies,
-                        }
-                    )
-                )
+                own = {
+                    **given,
+                    **table.reading,
+                    "config": path,
+                    "hierarchy": table.privacy.hierarchies,
+                }
+                if (home := own.get("database") and own["database"].resolve()) not in sessions:
+                    sessions[home] = stack.enter_context(session(own))
+                run = replace(sessions[home], options=own)
                 opened = run.open(table.source, table.privacy.wanted, None)
                 check_side_files(run, opened)
-                build = Build(run.files, opened.table, table, rules.levels)
+                build = Build(run.files, opened.table, table, rules.levels_of(table))
                 builds[table.name], fingerprints[table.name] = (opened, build), build.fingerprint()
-        _check_sources_differ(rules)
+        _check_sources_differ({name: opened for name, (opened, _) in builds.items()})
         store = Store(folder, create=True)
         with store.reading() as reading:
             result = editions.unchanged(reading, fingerprints, accept_risk=accept_risk)
@@ -57,7 +62,7 @@ def publish(policy: File, **options: Unpack[PublishOptions]) -> PublishResult:
                 with about(f"Table '{name}'"):
                     made |= build.run(store.secret, scratch)
                     opened.check_unchanged()
-                notes += [f"{name}: {note}" for note in build.notes]
+                notes += [f"{name}: {in_policy_words(note)}" for note in build.notes]
             result = editions.replace_all(store, made, fingerprints, notes, accept_risk=accept_risk)
         result = replace(result, notes=(*result.notes, *_stranded(store, rules)))
         if report:
@@ -69,18 +74,16 @@ def publish(policy: File, **options: Unpack[PublishOptions]) -> PublishResult:
         return result
 
 
-def _check_sources_differ(policy: Policy) -> None:
+def _check_sources_differ(sources: Mapping[str, Source]) -> None:
     seen: dict[object, str] = {}
-    for table in policy.tables:
-        home = Path(table.reading.get("database", table.source)).resolve()
-        other = seen.setdefault(
-            (home, isinstance(table.source, str) and table.source.lower()), table.name
-        )
-        if other != table.name:
-            raise OptionError(
-                f"The tables '{other}' and '{table.name}' have the same source. They would be "
-                "grouped apart, so pooling them could single people out. Publish it once."
-            )
+    for name, source in sources.items():
+        parts: list[object] = [source.name] if isinstance(source, DatabaseSource) else []
+        for part in parts or map(Path.resolve, input_files(source, {})):
+            if (other := seen.setdefault(part, name)) != name:
+                raise OptionError(
+                    f"The tables '{other}' and '{name}' have the same source. They would be "
+                    "grouped apart, so pooling them could single people out. Publish it once."
+                )
 
 
 def _stranded(store: Store, policy: Policy) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Unpack
 from dprevent.api.one_file import one_file
 from dprevent.api.options import gather, required
 from dprevent.api.session import session
-from dprevent.errors import WriteError
+from dprevent.errors import TableError, WriteError
 from dprevent.model.options import File
 from dprevent.model.sharing_options import KeygenOptions, OpenOptions
 from dprevent.model.sharing_results import FileResult, KeyResult
@@ -30,10 +30,16 @@ def open(file: File, **options: Unpack[OpenOptions]) -> FileResult:
     """Open a sealed release with a key from `keygen`, as the format that `output`'s name asks for."""
     given, sealed = gather(options, OpenOptions), Path(file).expanduser()
     identity = required(given, "identity")
-    with one_file(given, [sealed, identity], mode=0o600) as path, session({}) as run:
+    with (
+        one_file(given, list(filter(Path.is_file, [sealed, identity])), mode=0o600) as path,
+        session({}) as run,
+    ):
         plain = run.scratch / "release.parquet"
         unseal(sealed, plain, identity)
-        table = ParquetSource(run.files, plain, [plain]).table
+        try:
+            table = ParquetSource(run.files, plain, [plain]).table
+        except TableError:
+            raise TableError(f"{sealed} opens with this key, but holds no release.") from None
         if is_parquet_name(given["output"]):
             shutil.copyfile(plain, path)
         else:

@@ -111,6 +111,11 @@ def filled_in_afterwards(name: str, shape: Row) -> bool:
     return bool(leans and _REASON.search(name))
 
 
+def gives_decision_away(shape: Row) -> bool:
+    telling = 50 * shape.mispredicted <= min(shape.c, shape.n - shape.c)
+    return bool(telling and 10 * shape.spellings <= shape.records)
+
+
 def _context_reading(survey: Survey, name: str, bins: Bins | None) -> Reading:
     shape, column = survey.shapes[name], survey.columns[name]
     if column.format in DATE_FORMATS:
@@ -119,13 +124,12 @@ def _context_reading(survey: Survey, name: str, bins: Bins | None) -> Reading:
         kind = "code"
     else:
         kind = "number" if column.format and 2 * shape.as_point >= shape.known else "category"
-    telling = 50 * shape.mispredicted <= min(shape.c, shape.n - shape.c)
     return Reading(
         name,
         "context",
         "number" if bins and kind == "category" else kind,
         cuts=bins.spelled if bins else (),
-        gives_decision_away=telling and 10 * shape.spellings <= shape.records,
+        gives_decision_away=gives_decision_away(shape),
         missing=shape.missing_n,
     )
 

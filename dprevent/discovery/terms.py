@@ -10,7 +10,6 @@ from dprevent.discovery.groups import count_cells, make_groups, resolve_protecte
 from dprevent.discovery.items import (
     default_length,
     estimate_contexts,
-    filled_in_afterwards,
     find_items,
     lay_out,
 )
@@ -108,16 +107,15 @@ def _with_contexts(
     )
 
 
-def outcome_columns(
+def shapes_of(
     engine: Engine, table: Table, terms: Terms, fields: Sequence[Field]
-) -> list[str]:
-    """Those of the fields that look filled in after this table's decisions."""
+) -> dict[str, Row]:
+    """How some columns, read as text, go with this table's decisions."""
     if not fields:
-        return []
+        return {}
     with engine.scope():
         like = {field.name: Column(field, None) for field in fields}
-        shapes = Survey(engine, table, terms.settings, fields, roles=terms.roles, like=like).shapes
-    return [field.name for field in fields if filled_in_afterwards(field.name, shapes[field.name])]
+        return Survey(engine, table, terms.settings, fields, roles=terms.roles, like=like).shapes
 
 
 def _check_decisions(cells: Sequence[Row], roles: Roles, table: Table) -> None:

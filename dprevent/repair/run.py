@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from dprevent.discovery.audit import Audit, run_audit
-from dprevent.discovery.terms import outcome_columns
+from dprevent.discovery.items import filled_in_afterwards
+from dprevent.discovery.terms import shapes_of
 from dprevent.model.results import Quality
 from dprevent.model.text import listed
 from dprevent.repair.baselines import massage, resample, reweigh, suppress
@@ -56,8 +57,10 @@ def _edited(job: Job, repair: Repair) -> Outcome:
     if repair.changes.rows:
         after = run_audit(engine, edits.table, before.terms, "Auditing the result")
         outcomes = [edits.table.field(name, "") for name in before.terms.with_role("outcome")]
-        still = outcome_columns(engine, edits.table, before.terms, outcomes)
-        if disguised := [field.name for field in outcomes if field.name not in still]:
+        shapes = shapes_of(engine, edits.table, before.terms, outcomes)
+        if disguised := [
+            f.name for f in outcomes if not filled_in_afterwards(f.name, shapes[f.name])
+        ]:
             notes.append(
                 f"In the cleaned table, {listed(disguised)} no longer follows the decision. "
                 "Leave it out of later audits and models with --ignore."

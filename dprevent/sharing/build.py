@@ -8,13 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from dprevent.discovery.summary import summarize
-from dprevent.discovery.terms import outcome_columns
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import DpreventError, OptionError
 from dprevent.model.conditions import parse_condition
 from dprevent.model.sharing_results import ReleaseSummary
 from dprevent.model.terms import Field
-from dprevent.model.text import listed
+from dprevent.model.text import counted
 from dprevent.privacy.census import Cast, Census
 from dprevent.privacy.domains import read_domains
 from dprevent.privacy.feasible import check_feasible
@@ -25,7 +24,8 @@ from dprevent.privacy.sheet import in_secret_order
 from dprevent.sharing.decisions import Grants
 from dprevent.sharing.levels import Draft, Tier, nest
 from dprevent.sharing.policy import Level, TablePolicy
-from dprevent.sharing.views import View, Views
+from dprevent.sharing.telltales import check_changes_blend_in
+from dprevent.sharing.views import View, Views, without_excluded
 from dprevent.tables.export import convert
 from dprevent.tables.parquet_source import ParquetSource
 from dprevent.tables.source import Table
@@ -74,6 +74,7 @@ class Build:
 
     def run(self, secret: bytes, folder: Path) -> dict[Path, ReleaseSummary]:
         """Write each level's release into the folder."""
+        self._leave_out_excluded()
         engine, source, policy = self._engine, self._source, self._policy
         started, views, first = time.perf_counter(), self._views(), None
         if views and self._decision:
@@ -104,6 +105,18 @@ class Build:
             made[path] = replace(summary, seconds=shared + time.perf_counter() - started)
         return made
 
+    def _leave_out_excluded(self) -> None:
+        """A recipient may be unable to tell them from decisions."""
+        if (audit := self._policy.audit) and audit.exclude:
+            rows, self._source = (
+                self._source.records,
+                without_excluded(self._engine, self._source, audit),
+            )
+            self._policy = replace(self._policy, audit=replace(audit, exclude=()))
+            self.notes.append(
+                f"No release has the {counted(rows - self._source.records, 'excluded row')}."
+            )
+
     def _released(self) -> list[Field]:
         fields = self._cast.quasi + self._cast.sensitive + self._cast.keep
         return [f for f in fields if not self._policy.action(self._levels[0], f.name).blank]
@@ -118,7 +131,7 @@ class Build:
         if not views or not self._decision or self._decision.name not in draft.actions:
             return []
         true = views.with_true_groups(draft.shown, draft.exact)
-        return [true, *filter(None, [views.as_received(draft.shown, draft.exact)])]
+        return [true, *views.as_received(draft.shown, draft.exact)]
 
     def _mended(
         self, census: Census, tiers: list[Tier], grants: Grants | None
@@ -145,14 +158,7 @@ class Build:
             for group in found.groups
             if group.inconclusive and (group.named or found.verdict == "inconclusive")
         ]
-        others = [field for field in self._released() if field != self._decision]
-        if grants.count and (
-            outcomes := outcome_columns(self._engine, view.table, view.terms, others)
-        ):
-            raise OptionError(
-                f"{listed(outcomes)} is filled in after the decision, so it would show which "
-                "decisions were changed. Give it no role, or hide it at every level."
-            )
+        check_changes_blend_in(view, grants, self._released(), self._cast.quasi)
 
     def _finish(
         self, draft: Draft, path: Path, views: Views | None, seen: list[View], grants: Grants | None
@@ -179,7 +185,7 @@ class Build:
             alone = replace(grants, parts=()).findings(seen[0])
             received = views.as_received(stored, draft.exact)
             left = grants.findings(seen[0])
-            left += replace(grants, parts=()).findings(received) if received else 0
+            left += sum(map(replace(grants, parts=()).findings, received))
             if left:
                 raise DpreventError(f"level '{tier.level.name}' failed its audit after the repair.")
         loss = Loss.of(tier.telling, sheet.plan)
@@ -197,7 +203,7 @@ class Build:
             findings_anonymized=alone,
             findings_repaired=left,
             changed=grants.count if grants else 0,
-            columns={name: str(draft.actions.get(name, "keep")) for name in stored.names},
+            columns={name: draft.done_to(name) for name in stored.names},
             column_groups=sheet.column_groups,
             seconds=0,
         )

@@ -22,14 +22,14 @@ _TAG = 8  # bytes that tell one release's cells from another's
 def disguise(
     engine: DuckEngine, table: Table, actions: Mapping[Field, Action], secret: bytes, *release: str
 ) -> Table:
-    """Pseudonyms depend on the secret and the column's name, so that they join across tables."""
+    """No two columns or releases share a pseudonym or an encrypted cell, so none joins them."""
     actions = {field: action for field, action in actions.items() if action.kind != "keep"}
     if not actions:
         return table
     keys, mapped = {}, {}
     for field, action in actions.items():
         if action.kind == "pseudonymize":
-            key = derive(secret, "pseudonym", fold(field.name)).ljust(64, b"\0")
+            key = derive(secret, "pseudonym", *release, fold(field.name)).ljust(64, b"\0")
             for name, pad in (("inner", 0x36), ("outer", 0x5C)):
                 keys[f"{name}{field.position}"] = bytes(byte ^ pad for byte in key).hex()
         elif action.kind == "encrypt":

@@ -85,3 +85,11 @@ class Draft:
         """The columns that show the source's own cells."""
         plain = (self.sheet.field(c).name for c in self.sheet.plan.columns if not c.labels)
         return {name for name in plain if self.actions[name].kind == "keep"}
+
+    def done_to(self, name: str) -> str:
+        action = str(self.actions.get(name, "keep"))
+        return (
+            "generalize"
+            if action == "keep" and name in self.actions.keys() - self.exact
+            else action
+        )

@@ -10,7 +10,7 @@ from typing import Any
 from dprevent.errors import DpreventError, OptionError
 from dprevent.model.option_checks import check_names, read_toml, typed, underscored
 from dprevent.model.options import TEXT_OPTIONS, AnonymizeOptions, CleanOptions
-from dprevent.model.privacy import PrivacySettings, Protection
+from dprevent.model.privacy import PrivacySettings, Protection, Requirement
 from dprevent.model.settings import RepairSettings, Settings, texts
 from dprevent.model.text import check_name, fold
 from dprevent.sharing.actions import HIDE, KEEP, Action
@@ -80,18 +80,30 @@ class Policy:
     tables: tuple[TablePolicy, ...]
     levels: tuple[Level, ...]
 
+    def levels_of(self, table: TablePolicy) -> tuple[Level, ...]:
+        """Beside tables that have a sensitive column, one that has none is held to k alone."""
+        if table.privacy.sensitive or not any(other.privacy.sensitive for other in self.tables):
+            return self.levels
+        return tuple(
+            replace(level, protection=replace(own, requirement=Requirement(own.requirement.k)))
+            for level in self.levels
+            for own in [level.protection]
+        )
+
+
+def in_policy_words(text: str) -> str:
+    """With each option spelled as its key."""
+    keys = "|".join(key.replace("_", "-") for key in (*TABLE_KEYS, *LEVEL_KEYS))
+    return re.sub(f"(?<![\\w'-])--?({keys})\\b(?!-)", lambda key: key[1].replace("-", "_"), text)
+
 
 @contextlib.contextmanager
 def about(place: str) -> Iterator[None]:
-    """Say where in the policy a fault lies, in its own words for the options."""
+    """Say where in the policy a fault lies."""
     try:
         yield
     except DpreventError as error:
-        keys = "|".join(key.replace("_", "-") for key in (*TABLE_KEYS, *LEVEL_KEYS))
-        text = re.sub(
-            f"(?<![\\w'-])--?({keys})\\b(?!-)", lambda key: key[1].replace("-", "_"), str(error)
-        )
-        error.args = (f"{place}: {text}",)
+        error.args = (f"{place}: {in_policy_words(str(error))}",)
         raise
 
 

@@ -23,7 +23,7 @@ def nested(policy: Policy) -> Policy:
         _check_strength(trusted, other)
     for table in policy.tables:
         with about(f"Table '{table.name}'"):
-            _check_table(table, policy.levels)
+            _check_table(table, policy.levels_of(table))
     needs = itertools.accumulate(
         (level.protection.requirement for level in policy.levels), lambda a, b: a & b
     )
@@ -95,7 +95,12 @@ def _check_table(table: TablePolicy, levels: Sequence[Level]) -> None:
             ):
                 raise OptionError(
                     f"level '{level.name}' shows the identifier '{column}', which would undo its "
-                    "guarantee. Hide, mask, pseudonymize or encrypt it, or give the level only k = 1."
+                    "guarantee. Hide it, mask it whole, pseudonymize or encrypt it, or give the level only k = 1."
+                )
+            if protection.method == "slice" and not table.action(level, column).blank:
+                raise OptionError(
+                    f"a sliced row is nobody's, so '{column}' would point to the wrong person at "
+                    f"level '{level.name}'. Hide it, or use bucketize."
                 )
         for column in roles.quasi + roles.sensitive:
             if table.action(level, column).last:

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from dprevent.errors import OptionError
@@ -54,11 +55,18 @@ def revoke(store: Store, name: str) -> AgentResult:
         writing.rows("revoke", now(), name)
         known = {agent.name: agent for agent in agents(writing)}
     if name not in known:
-        raise OptionError(f"There is no such agent. The agents are {listed(known) or 'none'}.")
+        raise _unknown(known.values())
     return AgentResult(**vars(known[name]), token=None)
 
 
+def _unknown(known: Iterable[Agent]) -> OptionError:
+    names = listed(agent.name for agent in known)
+    return OptionError(f"There is no such agent. The agents are {names or 'none'}.")
+
+
 def ledger(store: Transaction, agent: str | None) -> list[Entry]:
+    if agent is not None and not by_name(store, agent):
+        raise _unknown(agents(store))
     return [Entry(*row) for row in store.rows("ledger", agent)]
 
 

@@ -35,6 +35,8 @@ def seal(plain: BinaryIO, sealed: BinaryIO, public_key: str) -> None:
 
 def unseal(sealed: Path, plain: Path, key_file: Path) -> None:
     """After a failure `plain` may hold a part, so it must be a temporary file."""
+    if not key_file.is_file():
+        raise OptionError("--identity must be the path of the file that `dprevent keygen` wrote.")
     try:
         texts = re.findall(rb"AGE-SECRET-KEY-1\w+", key_file.read_bytes())
         identities = [x25519.Identity.from_str(text.decode()) for text in texts]

@@ -67,8 +67,12 @@ def application(store: Store) -> Starlette:
             _blocks(sealed), 200, headers | _PRIVATE, "application/octet-stream"
         )
 
-    routes = [Route("/tables", tables), Route("/tables/{name:path}", table)]
-    routes[1].methods = {"GET"}  # a HEAD would be a grant with nothing sent
+    routes = [
+        Route("/tables", tables),
+        Route("/tables/", tables),
+        Route("/tables/{name:path}", table),
+    ]
+    routes[-1].methods = {"GET"}  # a HEAD would be a grant with nothing sent
     return Starlette(routes=routes, exception_handlers={DpreventError: _failed})
 
 

@@ -9,7 +9,7 @@ from dprevent.discovery.matching import resolve
 from dprevent.discovery.survey import Survey
 from dprevent.discovery.terms import resolve_terms
 from dprevent.engines.base import Engine
-from dprevent.errors import OptionError
+from dprevent.errors import LimitError, OptionError
 from dprevent.model.conditions import Condition, parse_condition
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Field, Terms
@@ -28,6 +28,14 @@ class View:
         return cls(table, decision, resolve_terms(engine, table, settings, decision))
 
 
+def without_excluded(engine: Engine, table: Table, settings: Settings) -> Table:
+    roles = resolve_decision(engine, table, settings).roles
+    marking = replace(roles, adverse=(), exclude=(), protected=roles.exclude)
+    marked = engine.view("discovery/rows", source=table.rows, roles=marking)
+    rows = engine.view("sharing/unmarked", marked=marked, fields=table.fields)
+    return replace(table, rows=rows, records=engine.count(rows))
+
+
 class Views:
     """Makes the views of one table, from its source and from what its levels show."""
 
@@ -42,15 +50,15 @@ class Views:
         self._engine, self._table, self._change_to = engine, table, change_to
         unreleased = [name for name in table.names if name not in released]
         self._settings = settings
-        self._truths = {
-            self._column(text)
-            for text in settings.protected + settings.reference + settings.exclude
-        }
+        self._truths = {self._column(text) for text in settings.protected + settings.reference}
+        for name in settings.context or ():
+            if table.field(name, "--context").name in unreleased:
+                raise OptionError(f"--context: '{name}' goes out at no level, so give it a role.")
         self.source = self._view(table, self._narrowed(table.names, unreleased, exact=released))
 
     def with_true_groups(self, shown: Table, exact: Collection[str]) -> View:
         """What a level shows, but with each row in the groups that its person is really in."""
-        truths = self._truths.difference(self.source.terms.with_role("decision"))
+        truths = self._truths
         own = [field for field in shown.fields if field.name not in truths]
         true = [field for field in self._table.fields if field.name in truths]
         rows = self._engine.table(
@@ -61,25 +69,33 @@ class Views:
         unshown = truths.difference(exact)
         return self._view(table, self._narrowed(table.names, unshown, exact={*exact, *truths}))
 
-    def as_received(self, shown: Table, exact: Collection[str]) -> View | None:
-        """What a recipient can audit: the groups that the published cells themselves name."""
+    def as_received(self, shown: Table, exact: Collection[str]) -> list[View]:
+        """What a recipient can audit, in the groups that the published cells themselves name.
+
+        A bare column that shows labels is audited both by them, and by the source's own values.
+        """
         settings = self._settings
-        if not all(self._column(text) in exact for text in settings.exclude):
-            return None
-        named = [text for text in settings.protected if self._parsed(text).operator]
-        bare = {self._column(text) for text in settings.protected if text not in named}
-        wanted = [*named, *sorted(bare.intersection(exact))] + [
+        labelled = {
+            t
+            for t in settings.protected
+            if not self._parsed(t).operator and self._column(t) not in exact
+        }
+        by_value = [text for text in settings.protected if text not in labelled] + [
             match.label
             for match in self.source.terms.roles.protected
-            if match.column in bare.difference(exact) and len(match.bounds) < 2
+            if match.column in map(self._column, labelled) and len(match.bounds) < 2
         ]
-        protected, reference = (
-            self._present(shown, texts) for texts in (wanted, settings.reference)
-        )
-        if not protected or reference != settings.reference:
-            return None
-        narrowed = self._narrowed(shown.names, (), exact=exact)
-        return self._view(shown, replace(narrowed, protected=protected))
+        reference, views = self._present(shown, settings.reference), []
+        narrowed = replace(self._narrowed(shown.names, (), exact=exact), reference=reference)
+        for protected in dict.fromkeys(
+            self._present(shown, texts) for texts in (by_value, settings.protected)
+        ):
+            # An audit that these cells do not allow is refused to the recipient too.
+            with contextlib.suppress(LimitError, OptionError):
+                views += (
+                    [self._view(shown, replace(narrowed, protected=protected))] if protected else []
+                )
+        return views
 
     def _present(self, shown: Table, texts: Sequence[str]) -> tuple[str, ...]:
         """The conditions that name something in the table."""
