@@ -18,14 +18,14 @@ HERE = Path(__file__).parent
 LAUNCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-code = subprocess.call(sys.argv[2:])
+code = subprocess.call(sys.argv[3:], timeout=float(sys.argv[2]))
 seconds = time.perf_counter() - start
 open(sys.argv[1], "w").write(f"{seconds} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}")
 sys.exit(code)
 """
 
 
-def measure(label, command, *, before=None, quiet=False):
+def measure(label, command, *, before=None, quiet=False, patience=1800):
     """Print the median of a few runs, or one run if it is long. Give its seconds and JSON output.
 
     A `quiet` run prints no result, for data on which findings are not to be published.
@@ -35,8 +35,11 @@ def measure(label, command, *, before=None, quiet=False):
         if before:
             before()
         with tempfile.NamedTemporaryFile("r") as usage:
-            launch = [sys.executable, "-c", LAUNCHER, usage.name, *map(str, command)]
+            launch = [sys.executable, "-c", LAUNCHER, usage.name, *map(str, [patience, *command])]
             run = subprocess.run(launch, capture_output=True, text=True, check=False)
+            if "TimeoutExpired" in run.stderr:
+                print(f"| {label} | over {patience} s | | stopped |", flush=True)
+                return patience, {}
             seconds, kilobytes = map(float, usage.read().split())
         if run.returncode not in (0, 1, 3) or "Traceback" in run.stderr:
             print(f"| {label} | failed | | {run.stderr.strip().splitlines()[-1:]} |", flush=True)
@@ -63,7 +66,7 @@ def dprevent(label, *arguments, **how):
 
 def peer(label, script, *arguments):
     home = FOLDER / ("peers-privacy" if script.endswith("anonymize.py") else "peers")
-    return measure(label, [home / "bin/python", HERE / "peers" / script, *arguments])
+    return measure(label, [home / "bin/python", HERE / "peers" / script, *arguments], patience=100)
 
 
 def ratio(label, first, second):

@@ -45,6 +45,19 @@ def optional():
 
 
 @pytest.fixture
+def by_bitmaps(monkeypatch):
+    """Count even a narrow table by bitmaps, in several blocks. Fails if none were used."""
+    from dprevent.discovery import bitmaps
+
+    used, turned = [], bitmaps.Bitmaps._turned
+    monkeypatch.setattr(bitmaps, "FEWEST_COLUMNS", 1)
+    monkeypatch.setattr(bitmaps, "SLOTS", 2)
+    monkeypatch.setattr(bitmaps.Bitmaps, "_turned", lambda *given: used.append(1) or turned(*given))
+    yield
+    assert used
+
+
+@pytest.fixture
 def loans(tmp_path):
     return Path(shutil.copy(LOANS, tmp_path))
 

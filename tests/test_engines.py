@@ -247,3 +247,12 @@ def test_generalize_and_risk(warehouse, tmp_path):
         wanted.columns,
         wanted.missed,
     )
+
+
+def test_counting_by_bitmaps(warehouse, file, tmp_path, by_bitmaps):
+    table, terms = warehouse.make("loans", COLUMNS, ROWS), TERMS | {"key": "Id", "decimal": "point"}
+    expected = findings_of(file, tmp_path, **terms)
+    assert numbers(findings_of(table, tmp_path, con=warehouse.con, **terms)) == rounded(expected)
+    if warehouse.dialect != "spark":  # where a whole repair is slow, and this step is no different
+        done = dprevent.clean(table, con=warehouse.con, dry_run=True, **terms)
+        assert done.changed == dprevent.clean(file, dry_run=True, **terms).changed > 0

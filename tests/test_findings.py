@@ -52,10 +52,16 @@ def test_random_tables(seed, tmp_path):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_more_items_than_one_word_holds(seed, tmp_path):
-    rows = random_rows(seed, size=700, widths=[3, 90, 45, 2])
+    rows = random_rows(seed, size=700, widths=[3, 90 + 50 * seed, 45, 2])
     found = assert_matches_oracle(rows, tmp_path, alpha="1.3", support=1)
     assert len({item for key in found for item in oracle.items_of(key[2])}) > 63
     assert any(kind == "indirect" for kind, *_ in found)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_counting_by_bitmaps(seed, tmp_path, by_bitmaps):
+    rows = random_rows(seed, size=900, widths=[3, 70, 4, 2, 5] if seed % 3 else [2, 2, 2, 2])
+    assert assert_matches_oracle(rows, tmp_path, alpha="1.2", support=3, longest=1 + seed % 4)
 
 
 @pytest.mark.parametrize(("alpha", "findings"), [("1.1", 1), ("1.10000001", 0)])

@@ -47,6 +47,13 @@ def assert_promise_kept(rows, folder, *, alpha, support, all_findings=True):
     return done
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_counting_by_bitmaps(seed, tmp_path, by_bitmaps):
+    assert assert_promise_kept(
+        random_rows(seed, size=500), tmp_path, alpha="1.2", support=4
+    ).changed
+
+
 @pytest.mark.parametrize("seed", range(24))
 def test_random_tables(seed, tmp_path):
     rng = random.Random(seed)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from dprevent.discovery.counting import count_frequent
 from dprevent.discovery.groups import load_members
-from dprevent.discovery.sweep import guide_to, sweep, sweep_groups
+from dprevent.discovery.sweep import guide_to, sweep
 from dprevent.engines.base import Engine, Relation
 from dprevent.model.terms import Terms
 from dprevent.tables.source import Table
@@ -71,7 +72,7 @@ def _count(engine: Engine, table: Table, terms: Terms, rows: Relation, profiles:
         counts = sweep(engine, profiles, layout, names, guide=guide_to(engine, contexts, layout))
     else:
         members = load_members(engine, profiles, terms.counted_groups)
-        counts = sweep_groups(engine, profiles, layout, names, members, terms.rows)
+        counts = count_frequent(engine, profiles, layout, names, members, terms.rows)
     if outside and outside.profiles:
         theirs = Relation(outside.profiles)
         known = engine.table(

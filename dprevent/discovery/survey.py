@@ -94,9 +94,9 @@ class Survey:
         for name, column in like.items():
             if not column.format and unique[name].storage in ("integer", "number", "date"):
                 unique[name] = replace(unique[name], storage="other")
-        rows = (
-            engine.view("discovery/rows", source=table.rows, roles=roles) if roles else table.rows
-        )
+        # For many columns of few rows, planning the view for each costs more than a copy.
+        make = engine.table if table.records < 1000 * (len(unique) - 20) else engine.view
+        rows = make("discovery/rows", source=table.rows, roles=roles) if roles else table.rows
         self.values = engine.table(
             "discovery/values",
             rows=rows,

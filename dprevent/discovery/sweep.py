@@ -4,11 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dprevent.engines.base import Engine, Relation
-from dprevent.errors import LimitError
 from dprevent.model import limits
 from dprevent.model.terms import Layout
-
-_WORTH_TWO_SWEEPS = 1_000_000  # profiles times columns
 
 
 @dataclass(frozen=True)
@@ -106,8 +103,7 @@ def sweep(
             tallies.append(stage.tally)
             if members:
                 contexts += _contexts_in(engine, stage.tally, layout)
-            if contexts > limits.CONTEXTS:
-                raise too_many_contexts()
+            limits.check_contexts(contexts)
         keep.append(
             engine.table(
                 "discovery/sweep_finish",
@@ -120,60 +116,9 @@ def sweep(
         return keep[0]
 
 
-def sweep_groups(
-    engine: Engine,
-    profiles: Relation,
-    layout: Layout,
-    counts: Sequence[str],
-    members: Relation,
-    rows: int,
-) -> Relation:
-    """The counts of every context that reaches the support in some group, in a table of `rows` rows.
-
-    The groups' own rows settle which contexts those are. With that guide, the rest cost far less.
-    """
-    if profiles.rows * len(layout.columns) < _WORTH_TWO_SWEEPS:
-        return sweep(engine, profiles, layout, counts, members=members)
-    with engine.scope() as keep:
-        if packed := counts == ("n", "c") and rows < 2**31:
-            profiles, counts = (
-                engine.view("discovery/packed", profiles=profiles, layout=layout),
-                ("n",),
-            )
-            members = engine.view("discovery/packed_members", members=members)
-        inside, outside = (
-            engine.view("discovery/some_cells", profiles=profiles, members=members, inside=inside)
-            for inside in (True, False)
-        )
-        own_cells, other_cells = (
-            engine.one("discovery/only_cell", profiles=part) for part in (inside, outside)
-        )
-        own = sweep(engine, inside, layout, counts, members=members, cell=own_cells.cell)
-        rest = sweep(
-            engine,
-            outside,
-            layout,
-            counts,
-            guide=guide_to(engine, own, layout),
-            cell=other_cells.cell,
-        )
-        both = (engine.view if packed else engine.table)("engines/together", relations=[own, rest])
-        keep.append(
-            engine.table("discovery/unpacked", counts=both, layout=layout) if packed else both
-        )
-        return keep[0]
-
-
 def _contexts_in(engine: Engine, tally: Relation, layout: Layout) -> int:
     """Their number, where it can matter to the limit."""
     if tally.rows < limits.CONTEXTS // 100:
         return 0
     contexts = engine.view("discovery/contexts", counts=tally, layout=layout)
     return engine.count(contexts)
-
-
-def too_many_contexts() -> LimitError:
-    return LimitError(
-        f"This audit would test more than {limits.CONTEXTS:,} contexts, which is the limit. "
-        "Raise --min-support, lower --max-context, or use fewer columns with --context or --ignore."
-    )

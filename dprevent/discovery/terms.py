@@ -15,7 +15,6 @@ from dprevent.discovery.items import (
 )
 from dprevent.discovery.notes import notes_on
 from dprevent.discovery.survey import Survey
-from dprevent.discovery.sweep import too_many_contexts
 from dprevent.engines.base import Engine, Row
 from dprevent.errors import OptionError, TableError
 from dprevent.model import limits
@@ -95,8 +94,8 @@ def _with_contexts(
     length = int(min(wanted, len(items)))
     if settings.max_context is not None or settings.min_support:
         share = min(group.support / max(group.rows, 1) for group in groups)
-        if share <= 1 and estimate_contexts(items, share, length) > 2 * limits.CONTEXTS:
-            raise too_many_contexts()
+        if share <= 1:
+            limits.check_contexts(estimate_contexts(items, share, length) / 2)
     legitimate = [table.field(name, "--explained-by").name for name in settings.explained_by]
     readings = {reading.column: reading for reading in read}
     return replace(

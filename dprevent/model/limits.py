@@ -1,5 +1,7 @@
 """The size of request that dprevent takes on. docs/reference.md lists these for users."""
 
+from dprevent.errors import LimitError
+
 COLUMNS = 1_000
 PROTECTED_CONDITIONS = 62  # one bit each in a 63-bit word, beside the reference group's
 GROUPS = 1_000
@@ -8,3 +10,11 @@ CONTEXTS = 2_000_000
 QUASI_IDENTIFIERS = 62  # one bit each
 HIERARCHY_LEVELS = 20
 GIVEN_RULES = 100_000
+
+
+def check_contexts(contexts: float) -> None:
+    if contexts > CONTEXTS:
+        raise LimitError(
+            f"This audit would test more than {CONTEXTS:,} contexts, which is the limit. Raise "
+            "--min-support, lower --max-context, or use fewer columns with --context or --ignore."
+        )

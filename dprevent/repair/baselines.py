@@ -45,7 +45,7 @@ def _strata(job: Job) -> Iterator[_Stratum]:
 def _borderline(pool: Pool, quotas: list[tuple[int, int, int, int]]) -> tuple[Relation, Relation]:
     """The units, and the picks that fill each quota of cell, adverse, amount and rule_id."""
     engine = pool.audit.engine
-    units = pool.queue(weights=None, guide=None, grain=1)
+    units = pool.queue(weights=None, grain=1)
     loaded = engine.load(_STRATUM | {"amount": "bigint", "rule_id": "integer"}, quotas)
     return units, engine.table("repair/borderline", units=units, quotas=loaded)
 

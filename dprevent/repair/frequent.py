@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from dprevent.discovery.audit import Audit
+from dprevent.discovery.counting import count_frequent, recounter
 from dprevent.discovery.groups import load_members
 from dprevent.discovery.items import Items, estimate_contexts, find_items, lay_out
 from dprevent.discovery.survey import Survey
-from dprevent.discovery.sweep import guide_to, sweep, sweep_groups
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError
 from dprevent.model.settings import Amount
@@ -63,7 +63,7 @@ def _counted(
         rows = engine.view("discovery/rows", source=table.rows, roles=roles)
         profiles = engine.table("discovery/profiles", rows=rows, roles=roles, layout=layout)
         members = load_members(engine, profiles, [everyone(terms.rows, support)])
-        counts = sweep_groups(engine, profiles, layout, ("n", "c"), members, 2 * terms.rows)
+        counts = count_frequent(engine, profiles, layout, ("n", "c"), members, 2 * terms.rows)
         rules = engine.table(
             "repair/frequent_rules", counts=counts, layout=layout, terms=terms, support=support
         )
@@ -86,9 +86,7 @@ def after_flips(frequent: FrequentRules, before: Audit, changed: Relation) -> Re
     rows = engine.view("repair/changed_rows", rows=rows, changed=changed)
     profiles = engine.table("discovery/profiles", rows=rows, roles=roles, layout=layout)
     flipped = engine.view("repair/flipped", profiles=profiles, layout=layout)
-    change = sweep(
-        engine, flipped, layout, ("n", "c"), guide=guide_to(engine, frequent.counts, layout)
-    )
+    change = recounter(engine, frequent.counts, layout, before.terms.rows)(flipped)
     counts = engine.view("repair/regrouped", relations=[frequent.counts, change], layout=layout)
     return engine.table(
         "repair/frequent_rules",

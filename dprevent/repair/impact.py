@@ -1,15 +1,23 @@
 """The impact count: how many rules rest on each profile. It is the sweep, run backwards."""
 
-from dprevent.discovery.sweep import stages
+from dprevent.discovery.bitmaps import Bitmaps
+from dprevent.discovery.sweep import guide_to, stages
 from dprevent.engines.base import Engine, Relation
 from dprevent.model.terms import Layout
 
 
 def impact_counts(
-    engine: Engine, units: Relation, prefix: str, layout: Layout, weights: Relation, guide: Relation
+    engine: Engine, units: Relation, prefix: str, layout: Layout, weights: Relation
 ) -> Relation | None:
-    """For each distinct profile, the total weight of the non-empty contexts that it lies in."""
+    """For each distinct profile, the total weight of the non-empty contexts that it lies in.
+
+    Over many columns the sweep cannot fold rows, so there only short contexts count.
+    """
     with engine.scope() as keep:
+        if Bitmaps.suit(layout):
+            most = 1 if layout.max_length <= 2 else 2
+            weights = engine.table("repair/short", contexts=weights, layout=layout, most=most)
+        guide = guide_to(engine, weights, layout)
         start = engine.table("repair/impact_start", units=units, prefix=prefix, layout=layout)
         later = None
         for stage in reversed(list(stages(engine, start, layout, (), guide=guide))):

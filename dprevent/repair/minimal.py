@@ -5,10 +5,11 @@ to a linear program, solves it afresh, and counts again. When the program is lar
 to do, or it outgrows its size limit, the grants are frozen and a new stage starts an empty program.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from dprevent.discovery.audit import Audit
-from dprevent.discovery.sweep import guide_to, sweep
+from dprevent.discovery.counting import recounter
 from dprevent.engines.base import Relation
 from dprevent.repair.method import Job, Repair
 from dprevent.repair.odds import UNIT
@@ -42,13 +43,13 @@ def minimal(job: Job) -> Repair:
 
         pool = Pool.of(job, grants_only=True)
         contexts = engine.table("repair/audited", counts=audit.counts, layout=layout)
-        guide = guide_to(engine, contexts, layout)
-        units = left = pool.queue(weights=contexts, guide=guide, grain=ODDS_GRAIN)
+        recount = recounter(engine, contexts, layout, audit.terms.rows)
+        units = left = pool.queue(weights=contexts, grain=ODDS_GRAIN)
 
         lower_bound, now = None, audit
         grants: list[Relation] = []
         reasons: list[Reason] = []
-        while stage := _run_stage(now, left, first, guide, len(reasons)):
+        while stage := _run_stage(now, left, first, recount, len(reasons)):
             if lower_bound is None:
                 lower_bound = stage.program.lower_bound()
             grants.append(stage.grants)
@@ -71,7 +72,11 @@ def _worst(now: Audit, first: Relation) -> Relation:
 
 
 def _run_stage(
-    start: Audit, units: Relation, first: Relation, guide: Relation, first_rule_id: int
+    start: Audit,
+    units: Relation,
+    first: Relation,
+    recount: Callable[[Relation], Relation],
+    first_rule_id: int,
 ) -> _Stage | None:
     """Rounds on one linear program, until every rule passes or the program is too large."""
     engine, layout = start.engine, start.terms.layout
@@ -88,8 +93,7 @@ def _run_stage(
         program = working.program()
         grants = working.grants(program, first_rule_id)
         granted = engine.view("repair/granted", grants=grants, layout=layout)
-        change = sweep(engine, granted, layout, ("n", "c"), guide=guide)
-        counts = engine.table("engines/together", relations=[start.counts, change])
+        counts = engine.table("engines/together", relations=[start.counts, recount(granted)])
         if stage:
             engine.drop(stage.working.units, stage.end.counts, stage.end.rules, stage.end.findings)
         stage = _Stage(working, program, grants, start.recounted(counts))

@@ -81,9 +81,7 @@ class Pool:
         frequent = [f"f{word}" for word in self.frequent.words] if self.frequent else []
         return [*self.words, *frequent, "adverse", *["rank_value"] * bool(self.rank)]
 
-    def queue(
-        self, *, weights: Relation | None, guide: Relation | None, grain: int | None
-    ) -> Relation:
+    def queue(self, *, weights: Relation | None, grain: int | None) -> Relation:
         """The units in order. Impact is the total weight of the contexts that a unit lies in.
 
         With a `grain`, borderline rows lead, and odds that lie within it are left to impact.
@@ -92,11 +90,7 @@ class Pool:
         layout, prefix = (self.frequent, "f") if self.frequent else (self.terms.layout, "w")
         with engine.scope() as keep:
             units = engine.table("repair/units", rows=self.rows, pool=self)
-            impacts = (
-                impact_counts(engine, units, prefix, layout, weights, guide)
-                if weights and guide
-                else None
-            )
+            impacts = impact_counts(engine, units, prefix, layout, weights) if weights else None
             keep.append(
                 engine.table(
                     "repair/queue",

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from dprevent.discovery.audit import Audit
-from dprevent.discovery.sweep import guide_to, sweep
+from dprevent.discovery.counting import recounter
 from dprevent.engines.base import Relation, Row
 from dprevent.model.measures import Rates
 from dprevent.model.terms import REFERENCE_BIT, Match
@@ -77,9 +77,7 @@ def run_passes(job: Job, plan: Callable[[Case], Move], *, only_indirect: bool = 
     if not audit.total():
         return Repair(engine.table("repair/no_changes", rows=audit.rows))
     pool, frequent = Pool.of(job, with_frequent=True), job.frequent
-    units = pool.queue(
-        weights=frequent.rules, guide=guide_to(engine, frequent.rules, frequent.layout), grain=None
-    )
+    units = pool.queue(weights=frequent.rules, grain=None)
     run = _Run(
         job,
         pool,
@@ -175,7 +173,7 @@ def _after(audit: Audit, moved: Relation, reasons: Sequence[Reason]) -> Audit:
             engine.table("repair/regrouped", relations=[audit.profiles, moved], layout=layout)
         )
     net = engine.table("repair/regrouped", relations=[moved], layout=layout)
-    change = sweep(engine, net, layout, ("n", "c"), guide=guide_to(engine, audit.counts, layout))
+    change = recounter(engine, audit.counts, layout, audit.terms.rows)(net)
     return audit.recounted(engine.table("engines/together", relations=[audit.counts, change]))
 
 

@@ -51,6 +51,14 @@
     {%- endif -%}
 {%- endmacro %}
 
+{% macro skip_others(items, column) -%}
+    {%- set spellings = [] -%}
+    {%- for item in items %}{% set _ = spellings.extend(column.spellings.get(item.text, ())) %}{% endfor -%}
+    {%- if spellings and not (column.by_folding or items | selectattr("bounds") | list or items | selectattr("negated") | list) -%}
+    when t{{ column.field.position }} not in ({{ spellings | literal }}) then 0
+    {%- endif -%}
+{%- endmacro %}
+
 {# The words of a row of rows.sql. #}
 {% from "discovery/reading.sql" import holds %}
 {% macro encoded(layout, columns, prefix="w") -%}
@@ -58,6 +66,10 @@
     cast(0
         {% for column in layout.columns if word in column.words %}
         + case
+            {% if column.words | length > 2 %}
+            {# One lookup spares most rows this word's many comparisons. #}
+            {{ skip_others(column.words[word].values() | list, columns[column.name]) }}
+            {% endif %}
             {% for bit, item in column.words[word].items() %}
             when {{ holds(item, columns) }} then cast({{ bit }} as bigint)
             {% endfor %}
