@@ -16,9 +16,12 @@ PROGRAM = Path(sys.executable).with_name("dprevent")
 HERE = Path(__file__).parent
 # A child's peak memory starts from its parent's, so a small launcher stands in between.
 LAUNCHER = """
-import resource, subprocess, sys, time
+import resource, signal, subprocess, sys, time
 start = time.perf_counter()
-code = subprocess.call(sys.argv[3:], timeout=float(sys.argv[2]))
+child = subprocess.Popen(sys.argv[3:])
+signal.signal(signal.SIGALRM, lambda *_: (child.kill(), sys.exit("TimeoutExpired")))
+signal.alarm(int(sys.argv[2]))
+code = child.wait()
 seconds = time.perf_counter() - start
 open(sys.argv[1], "w").write(f"{seconds} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}")
 sys.exit(code)

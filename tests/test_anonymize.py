@@ -112,7 +112,7 @@ def test_the_order_of_the_input_leaves_no_trace(method, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("asked", "most"), [({}, 0.045), ({"l": 2}, 0.063), ({"t": 0.2}, 0.16)], ids=str
+    ("asked", "most"), [({}, 0.04), ({"l": 2}, 0.06), ({"t": 0.2}, 0.15)], ids=str
 )
 def test_adult(asked, most, data, tmp_path, optional):
     source, output = data / "adult_privacy.csv", tmp_path / "out.csv"

@@ -207,7 +207,7 @@ def test_a_large_table_takes_the_faster_paths_to_the_same_findings(tmp_path, mon
     duckdb.sql(f"copy (select loans.* from '{LOANS}' as loans, range(20)) to '{big}'")
     terms = {**LOAN_TERMS, "all_findings": True, "ignore": "application_id"}
     expected = findings_of(LOANS, tmp_path, **terms, min_support=30)
-    monkeypatch.setattr("dprevent.discovery.sweep._WORTH_TWO_SWEEPS", 0)
+    monkeypatch.setattr("dprevent.discovery.counting._WORTH_TWO_SWEEPS", 0)
     terms["ignore"] = ["application_id", "origin"]
     for protected in (LOAN_TERMS["protected"], ["sex=F"]):
         found = findings_of(big, tmp_path, **terms | {"protected": protected}, min_support=600)

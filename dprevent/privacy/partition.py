@@ -9,9 +9,8 @@ from dprevent.privacy.census import Census
 from dprevent.privacy.domains import Domain
 from dprevent.privacy.exposure import diversity
 
-ROOM, STRAIN = 0.18, 0.6  # the weights in a cut's cost: see sql/privacy/cuts.sql
-SMALL_CLASS = 8  # times k: a class this small may be cut within a value,
-FEW_PROFILES = 100_000  # where the table has no more profiles than this
+SMALL_CLASS = 8  # times k
+FEW_PROFILES = 100_000  # with no more than this, a small class may be cut within a value
 PROPOSALS = 6  # for each class, where lanes cannot tell whether a cut is sound
 
 
@@ -45,9 +44,9 @@ def partition(
                 cuts = engine.table(
                     "privacy/cuts",
                     open=profiles,
-                    small=SMALL_CLASS * need.k * fine,
+                    small=SMALL_CLASS * need.k,
+                    fine=fine,
                     most=PROPOSALS if unsure else 1,
-                    tuning={"room": 0 if need.t else ROOM, "strain": STRAIN},
                     **shared,
                 )
                 if unsure:

@@ -17,7 +17,7 @@ seated as materialized (
     from (select *, row_number() over (order by cell, adverse, weight) - 1 as seat, dense_rank() over (order by cell, adverse, weight) as kind from units) as lined
 ),
 placed as (
-    select *, cast(floor(seat / {{ bits * slots }}) + kind as integer) as block, cast(floor(seat / {{ bits }}) % {{ slots }} as integer) as slot
+    select *, cast(floor(seat / {{ bits * slots }}) + kind as integer) as block, cast(floor(seat / {{ bits }}) as integer) % {{ slots }} as slot
     from seated
 ),
 blocks as (

@@ -1,16 +1,17 @@
 {# The best cuts of every open class. A cut parts one column's values, in their order or from the
    commonest in the class. A small class may also be cut within a value, between two profiles.
-   Its cost is the loss that the two sides can be expected to end with: their loss now, less for
-   room to cut on, and more for an allowance of l or t that is nearly used up.
-   In: open (profiles with class, size, varying), census, domains (those to cut), need, small (the
-       size up to which values are parted), most (cuts for each class), tuning.
+   The best cut most lowers the loss that its rows can be expected to end with: see `outlook`.
+   In a large class, columns of few values go first. Cutting them takes few steps, and a class that
+   is left with two of their values loses much.
+   In: open (profiles with class, size, varying), census, domains (those to cut), need, small (a size),
+       fine (whether to cut within values), most (cuts for each class).
    Out: class, choice (1 for the best), dim, code, tie, and of the sides l and r: n, varying, l's words. #}
-{% from "privacy/sides.sql" import width, varying, strain, room %}
+{% from "privacy/sides.sql" import width, varying, strain, room, outlook %}
 {% from "privacy/cut.sql" import code_of %}
 {% set by_count = [] %}
 {% for domain in domains if domain.as_bits %}{% set _ = by_count.append(domain.at) %}{% endfor %}
 with slices as (
-    select class, dim, {{ code_of(domains) }} as code, case when size <= {{ small }} then profile else 0 end as tie
+    select class, dim, {{ code_of(domains) }} as code, case when size <= {{ small if fine else 0 }} then profile else 0 end as tie
         {% for name in census.counts %}, cast(sum({{ name }}) as double) as {{ name }}{% endfor %}
         {% for name in census.words %}, bit_or({{ name }}) as {{ name }}{% endfor %}
         {% for name in census.spots %}, min({{ name }}) as low_{{ name }}, max({{ name }}) as high_{{ name }}{% endfor %}
@@ -33,25 +34,33 @@ sides as (
     window l as ({{ order }} rows between unbounded preceding and current row),
         r as ({{ order }} rows between 1 following and unbounded following)
 ),
+with_whole as (
+    select *
+        {% for name in census.counts %}, l_{{ name }} + r_{{ name }} as p_{{ name }}{% endfor %}
+        {% for name in census.words %}, l_{{ name }} | r_{{ name }} as p_{{ name }}{% endfor %}
+        {% for name in census.spots %}, least(l_low_{{ name }}, r_low_{{ name }}) as p_low_{{ name }}, greatest(l_high_{{ name }}, r_high_{{ name }}) as p_high_{{ name }}{% endfor %}
+
+    from sides
+    where l_n >= {{ need.k }} and r_n >= {{ need.k }}
+),
 judged as (
     select *
-        {% for side in "lr" %}
+        {% for side in "lrp" %}
         , {% for domain in domains %}{{ width(census, domain, side) }}{{ " + " if not loop.last }}{% endfor %} as {{ side }}_width
         , {{ strain(census, need, side) }} as {{ side }}_strain
         , {{ room(census, need, side) }} as {{ side }}_room
         {% endfor %}
-    from sides
-    where l_n >= {{ need.k }} and r_n >= {{ need.k }}
+    from with_whole
 ),
-costed as (
-    select *,
-        {% for side in "lr" %}
-        {{ side }}_n * {{ side }}_width * power({{ side }}_room, -{{ tuning.room | literal }})
-            * (1 + {{ tuning.strain | literal }} * {{ side }}_strain * {{ side }}_strain * (1 - 1 / cast({{ side }}_room as double))){{ " +" if loop.first }}
-        {% endfor %}
-        as cost
+gains as (
+    select *, {{ outlook(need, "p", small) }} - {{ outlook(need, "l", small) }} - {{ outlook(need, "r", small) }} as gain
     from judged
     where l_strain <= 1 and r_strain <= 1
+),
+costed as (
+    select *, -gain * case when p_n <= {{ small }} then 1 else power(
+        case dim {% for domain in domains %}when {{ domain.at }} then {{ [domain.values - 1, 64] | min }} {% endfor %}end, -0.6e0 * sign(gain)) end as cost
+    from gains
 ),
 {% set best_first = "order by cost, abs(l_n - r_n), dim, code, tie" %}
 {% if most > 1 %}

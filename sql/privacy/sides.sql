@@ -1,4 +1,4 @@
-{# Macros that judge one side of a cut. Its columns start with `side`, which is l or r. #}
+{# Macros that judge one side of a cut. Its columns start with `side`, which is l or r, or p for both together. #}
 
 {% macro bits(census, domain, side) -%}
     {%- set word, first = census.bits[domain.at] -%}
@@ -89,9 +89,19 @@
 
 {# The most classes that the side could still be cut into. #}
 {% macro room(census, need, side) -%}
-    greatest(1, floor(least({{ side }}_n / {{ [need.k, 1] | max }}e0
+    greatest(1, least({{ side }}_n / {{ [need.k, 1] | max }}e0
     {%- for lanes in census.lanes if need.values > 1 and not (lanes.merged and lanes.ranged) -%}
         {%- set counts = _filled(lanes, side).split() %},
         ({{ counts | join(" + ") }} - greatest(0, {{ counts | join(", ") }})) / {{ (need.values - 1.0) | literal }}
-    {%- endfor -%})))
+    {%- endfor -%}))
+{%- endmacro %}
+
+{# In proportion to the loss that the side can be expected to end with. That is its loss now, but
+   more where it has nearly used up l or t. In a small class it is less for each further class that
+   fits in, and in a large one it is more where diversity, and not k, will end the cutting.
+   The powers were chosen by trials on Adult, and lowered the loss on four other tables too. #}
+{% macro outlook(need, side, small) -%}
+    {{ side }}_n * {{ side }}_width
+    * case when p_n <= {{ small }} then power(floor({{ side }}_room), -0.3e0) else power({{ side }}_n / {{ side }}_room, 0.6e0) end
+    * (1 + {{ side }}_strain * {{ side }}_strain * (1 - 1 / floor({{ side }}_room)))
 {%- endmacro %}
