@@ -53,29 +53,30 @@ judged as (
     from with_whole
 ),
 gains as (
-    select *, {{ outlook(need, "p", small) }} - {{ outlook(need, "l", small) }} - {{ outlook(need, "r", small) }} as gain
+    {# An unsound cut has no gain. As a filter here, this would take Spark minutes to plan. #}
+    select *, case when l_strain <= 1 and r_strain <= 1 then
+        {{ outlook(need, "p", small) }} - {{ outlook(need, "l", small) }} - {{ outlook(need, "r", small) }} end as gain
     from judged
-    where l_strain <= 1 and r_strain <= 1
 ),
 costed as (
     select *, -gain * case when p_n <= {{ small }} then 1 else power(
         case dim {% for domain in domains %}when {{ domain.at }} then {{ [domain.values - 1, 64] | min }} {% endfor %}end, -0.6e0 * sign(gain)) end as cost
     from gains
 ),
-{% set best_first = "order by cost, abs(l_n - r_n), dim, code, tie" %}
+{% set best_first = "order by cost nulls last, abs(l_n - r_n), dim, code, tie" %}
 {% if most > 1 %}
 {# Where cuts may yet be turned down, those to fall back on are on other columns, or near the middle. #}
 unlike as (
     select * from (
         select *, row_number() over (partition by class, dim {{ best_first }}) as by_cost,
-            row_number() over (partition by class, dim order by abs(l_n - r_n), code, tie) as by_balance
+            row_number() over (partition by class, dim order by cost is null, abs(l_n - r_n), code, tie) as by_balance
         from costed
     ) as both_ways
     where by_cost = 1 or by_balance = 1
 ),
 {% endif %}
 ranked as (
-    select class, row_number() over (partition by class {{ best_first }}) as choice, dim, code, tie
+    select class, case when cost is not null then row_number() over (partition by class {{ best_first }}) end as choice, dim, code, tie
         {% for side in "lr" %}
         , cast({{ side }}_n as integer) as {{ side }}_n, {{ varying(census, domains, side) }} as {{ side }}_varying
         {% endfor %}
