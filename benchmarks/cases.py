@@ -78,7 +78,10 @@ def methods():
 
 
 def warehouses():
-    runs = [(engine, 1_000_000, "audit", "clean") for engine in ("duckdb", "postgres", "spark")]
+    runs = [
+        (engine, 1_000_000, "audit", "risk", "anonymize", "clean")
+        for engine in ("duckdb", "postgres", "spark")
+    ]
     for run in [*runs, ("duckdb", 10_000_000, "audit"), ("spark", 10_000_000, "audit")]:
         subprocess.run(
             [sys.executable, Path(__file__).with_name("warehouse.py"), *map(str, run)], check=True

@@ -1,6 +1,6 @@
-"""Time audit and clean inside one engine, and count their statements.
+"""Time calls inside one engine, and count their statements.
 
-Usage: warehouse.py duckdb|postgres|spark ROWS [audit] [clean]
+Usage: warehouse.py duckdb|postgres|spark ROWS [audit] [risk] [anonymize] [clean]
 
 The table is loaded and the engine started beforehand. PostgreSQL is at $DPREVENT_POSTGRES.
 """
@@ -26,6 +26,8 @@ TERMS = {
     "key": "id",
     "show_sql": True,
 }
+ROLES = {"quasi": ["age", "education", "marital_status", "occupation", "race", "sex"]}
+ROLES |= {"sensitive": "income", "k": 10, "l": 2, "show_sql": True}
 
 
 def load(engine, rows, folder):
@@ -63,19 +65,18 @@ def main(engine, rows, *commands):
     with tempfile.TemporaryDirectory() as folder:
         con = load(engine, int(rows), folder)
         write = {"output": "cleaned"} if engine == "spark" else {"in_place": True}
+        options = {"audit": TERMS, "clean": TERMS | write, "risk": ROLES}
+        options["anonymize"] = ROLES | {"output": f"safe{os.getpid()}"}
         for command in commands:
             log, start = io.StringIO(), time.perf_counter()
             with contextlib.redirect_stderr(log):
-                result = getattr(dprevent, command)(
-                    "big", con=con, **TERMS, **(write if command == "clean" else {})
-                )
+                result = getattr(dprevent, command)("big", con=con, **options[command])
             seconds = time.perf_counter() - start
             statements = sum(
                 line.startswith("-- ") and "/" in line for line in log.getvalue().splitlines()
             )
-            said = (
-                f"direct {result.direct:,}" if command == "audit" else f"changed {result.changed:,}"
-            )
+            key = {"audit": "direct", "clean": "changed"}.get(command, "classes")
+            said = f"{key} {result[key]:,}"
             print(
                 f"| {command}, {engine}, {int(rows):,} rows | {seconds:.1f} s | | {said}, {statements} statements |",
                 flush=True,

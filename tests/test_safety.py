@@ -100,13 +100,13 @@ def test_no_file_is_overwritten_unasked(loans, tmp_path):
 
 
 def test_a_source_that_changes_during_the_run_is_left_alone(loans, monkeypatch):
-    flush, more = Outputs.flush, b"A9,F,minority,30,4101,retired,1,good,car,1,granted\n"
+    flush, more = Outputs._flush, b"A9,F,minority,30,4101,retired,1,good,car,1,granted\n"
 
     def meanwhile(outputs):
         loans.write_bytes(LOANS.read_bytes() + more)
         flush(outputs)
 
-    monkeypatch.setattr(Outputs, "flush", meanwhile)
+    monkeypatch.setattr(Outputs, "_flush", meanwhile)
     with pytest.raises(DpreventError, match="changed during the run"):
         dprevent.clean(loans, **LOAN_TERMS, in_place=True)
     assert loans.read_bytes() == LOANS.read_bytes() + more

@@ -4,7 +4,8 @@ from typing import Any, Unpack
 
 from dprevent.api.options import gather
 from dprevent.api.session import session
-from dprevent.api.side_files import check_side_files, stage_query, stage_report, stage_side_files
+from dprevent.api.side_files import stage_query, stage_report, stage_side_files
+from dprevent.api.targets import check_side_files
 from dprevent.discovery.audit import run_audit
 from dprevent.discovery.decision import resolve_decision
 from dprevent.discovery.summary import summarize
@@ -36,6 +37,5 @@ def audit(source: Any, **options: Unpack[AuditOptions]) -> AuditResult:
         stage_side_files(run, outputs, found, result)
         stage_query(run, outputs, opened, found)
         stage_report(run, outputs, result, [opened], [found])
-        outputs.flush()
-        outputs.publish()
+        outputs.commit()
         return result

@@ -18,8 +18,9 @@ from dprevent.discovery.summary import summarize
 from dprevent.discovery.terms import resolve_terms
 from dprevent.errors import OptionError
 from dprevent.model.options import CleanOptions
+from dprevent.model.parsing import flag, texts
 from dprevent.model.results import AuditResult, CleanResult
-from dprevent.model.settings import RepairSettings, Settings, flag, texts
+from dprevent.model.settings import RepairSettings, Settings
 from dprevent.model.text import counted
 from dprevent.repair.method import Job
 from dprevent.repair.run import METHODS, run_repair

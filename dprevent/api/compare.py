@@ -5,7 +5,8 @@ from typing import Any, Unpack
 
 from dprevent.api.options import gather
 from dprevent.api.session import session
-from dprevent.api.side_files import check_side_files, stage_report, stage_side_files
+from dprevent.api.side_files import stage_report, stage_side_files
+from dprevent.api.targets import check_side_files
 from dprevent.discovery.audit import run_audit
 from dprevent.discovery.decision import resolve_decision
 from dprevent.discovery.summary import summarize
@@ -57,6 +58,5 @@ def compare(before: Any, after: Any, **options: Unpack[CompareOptions]) -> Compa
         )
         stage_side_files(run, outputs, later, found)
         stage_report(run, outputs, result, [first, second], [earlier, later])
-        outputs.flush()
-        outputs.publish()
+        outputs.commit()
         return result

@@ -5,9 +5,9 @@ from typing import Unpack
 from dprevent.api.one_file import one_file
 from dprevent.api.options import gather, required
 from dprevent.api.session import session
-from dprevent.api.side_files import input_files
+from dprevent.api.targets import input_files
 from dprevent.model.options import File
-from dprevent.model.settings import texts
+from dprevent.model.parsing import texts
 from dprevent.model.sharing_options import DecryptOptions
 from dprevent.model.sharing_results import FileResult
 from dprevent.sharing import ciphers

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from dprevent.api.session import Session
-from dprevent.api.side_files import input_files, script_dialect, table_name
+from dprevent.api.side_files import script_dialect, table_name
+from dprevent.api.targets import input_files
 from dprevent.engines.base import Relation
 from dprevent.errors import DpreventError, OptionError, WriteError
-from dprevent.model.settings import flag
+from dprevent.model.parsing import flag
 from dprevent.tables import change_log
 from dprevent.tables.export import MARKED, export
 from dprevent.tables.outputs import Outputs, check_targets, nearby
@@ -126,9 +127,10 @@ class Delivery(ABC):
         export(self._session.files, self._session.local(rows), staged, self._log, inert=MARKED)
 
     def _publish(self) -> list[str]:
-        self._outputs.flush()
-        self._source.check_unchanged()
         log = self._log.resolve() if self._log else None
         return [
-            nearby(path) for path in sorted(self._outputs.publish(), key=lambda path: path != log)
+            nearby(path)
+            for path in sorted(
+                self._outputs.commit(self._source.check_unchanged), key=lambda path: path != log
+            )
         ]

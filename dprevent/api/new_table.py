@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from dprevent.api.session import Session
-from dprevent.api.side_files import input_files
+from dprevent.api.targets import input_files
 from dprevent.errors import WriteError
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.export import convert, under_own_names
@@ -42,7 +42,5 @@ class NewTable:
                 convert(self._session.files, table, staged, self._file, for_others=True)
             if not isinstance(source, FileSource | DatabaseSource):
                 self.frame = cast(Any, source).fresh(under_own_names(engine, table), kept)
-            self._outputs.flush()
-            source.check_unchanged()
-            files = self._outputs.publish()
+            files = self._outputs.commit(self._source.check_unchanged)
         return (*map(nearby, reversed(files)), *[str(self._table)] * bool(self._table))

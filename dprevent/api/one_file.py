@@ -19,5 +19,4 @@ def one_file(
     with as_our_errors(), staging() as outputs:
         check_targets([("-o", output, options.get("force", False))], inputs)
         yield outputs.stage(output, mode=mode)
-        outputs.flush()
-        outputs.publish()
+        outputs.commit()

@@ -8,8 +8,8 @@ from typing import Any
 from dprevent.errors import OptionError
 from dprevent.model import options as declared
 from dprevent.model.option_checks import check_names, read_toml, typed, underscored
+from dprevent.model.parsing import flag
 from dprevent.model.privacy import hierarchy_files
-from dprevent.model.settings import flag
 
 _CONFIG_HEADING = "# Terms resolved by dprevent. Use them again with --config.\n"
 _BESIDE_CONFIG = {

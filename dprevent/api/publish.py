@@ -5,20 +5,21 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from dprevent.api.options import gather, required
 from dprevent.api.session import Session, session
-from dprevent.api.side_files import check_side_files, input_files
+from dprevent.api.targets import check_side_files, input_files
 from dprevent.errors import OptionError
 from dprevent.model.options import File
 from dprevent.model.sharing_options import PublishOptions
 from dprevent.model.sharing_results import PublishResult, ReleaseSummary
 from dprevent.sharing import editions, register
-from dprevent.sharing.build import Build
+from dprevent.sharing.build import build
 from dprevent.sharing.policy import Policy, about, in_policy_words, read_policy
 from dprevent.sharing.pooling import nested
 from dprevent.sharing.store import Store
+from dprevent.sharing.subject import Subject
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.outputs import staging
 from dprevent.tables.source import Source
@@ -33,45 +34,50 @@ def publish(policy: File, **options: Unpack[PublishOptions]) -> PublishResult:
     if "report" in given and given["report"].resolve().parent == folder.resolve():
         raise OptionError("--report cannot be inside the store.")
     with contextlib.ExitStack() as stack:
-        outputs, builds, fingerprints = stack.enter_context(staging()), {}, {}
-        sessions: dict[Path | None, Session] = {}  # a database takes only one
-        for table in rules.tables:
-            with about(f"Table '{table.name}'"):
-                own = {
-                    **given,
-                    **table.reading,
-                    "config": path,
-                    "hierarchy": table.privacy.hierarchies,
-                }
-                if (home := own.get("database") and own["database"].resolve()) not in sessions:
-                    sessions[home] = stack.enter_context(session(own))
-                run = replace(sessions[home], options=own)
-                opened = run.open(table.source, table.privacy.wanted, None)
-                check_side_files(run, opened)
-                build = Build(run.files, opened.table, table, rules.levels_of(table))
-                builds[table.name], fingerprints[table.name] = (opened, build), build.fingerprint()
-        _check_sources_differ({name: opened for name, (opened, _) in builds.items()})
+        outputs = stack.enter_context(staging())
+        sources, subjects, fingerprints = _open(rules, {**given, "config": path}, stack)
         store = Store(folder, create=True)
         with store.reading() as reading:
             result = editions.unchanged(reading, fingerprints, accept_risk=accept_risk)
         report = outputs.stage(given["report"]) if "report" in given else None
         if not result:
-            scratch, notes = Path(tempfile.mkdtemp(dir=run.scratch)), []
             made: dict[Path, ReleaseSummary] = {}
-            for name, (opened, build) in builds.items():
+            notes = []
+            for name, subject in subjects.items():
+                scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="dprevent-"))
                 with about(f"Table '{name}'"):
-                    made |= build.run(store.secret, scratch)
-                    opened.check_unchanged()
-                notes += [f"{name}: {in_policy_words(note)}" for note in build.notes]
+                    files, said = build(subject, store.secret, Path(scratch))
+                    sources[name].check_unchanged()
+                made |= files
+                notes += [f"{name}: {in_policy_words(note)}" for note in said]
             result = editions.replace_all(store, made, fingerprints, notes, accept_risk=accept_risk)
         result = replace(result, notes=(*result.notes, *_stranded(store, rules)))
         if report:
             from dprevent.report.html import publish_page
 
             report.write_text(publish_page(result), encoding="utf-8")
-        outputs.flush()
-        outputs.publish()
+        outputs.commit()
         return result
+
+
+def _open(
+    policy: Policy, options: Mapping[str, Any], stack: contextlib.ExitStack
+) -> tuple[dict[str, Source], dict[str, Subject], dict[str, str]]:
+    """Each table's source, subject and fingerprint."""
+    sources, subjects, fingerprints = {}, {}, {}
+    sessions: dict[Path | None, Session] = {}  # a database takes only one
+    for table in policy.tables:
+        with about(f"Table '{table.name}'"):
+            own = {**options, **table.reading, "hierarchy": table.privacy.hierarchies}
+            if (home := own.get("database") and own["database"].resolve()) not in sessions:
+                sessions[home] = stack.enter_context(session(own))
+            run = replace(sessions[home], options=own)
+            sources[table.name] = opened = run.open(table.source, table.privacy.wanted, None)
+            check_side_files(run, opened)
+            subject = Subject.of(run.files, opened.table, table, policy.levels_of(table))
+            subjects[table.name], fingerprints[table.name] = subject, subject.fingerprint()
+    _check_sources_differ(sources)
+    return sources, subjects, fingerprints
 
 
 def _check_sources_differ(sources: Mapping[str, Source]) -> None:

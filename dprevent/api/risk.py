@@ -4,7 +4,8 @@ from typing import Any, Unpack
 
 from dprevent.api.options import gather
 from dprevent.api.session import session
-from dprevent.api.side_files import check_side_files, stage_privacy_report
+from dprevent.api.side_files import stage_privacy_report
+from dprevent.api.targets import check_side_files
 from dprevent.model.options import RiskOptions
 from dprevent.model.privacy import PrivacySettings, Protection
 from dprevent.model.privacy_results import RiskResult
@@ -47,6 +48,5 @@ def risk(source: Any, **options: Unpack[RiskOptions]) -> RiskResult:
             notes=(*table.notes, *reading_notes((), sensitive, protection.requirement)),
         )
         stage_privacy_report(run, outputs, result)
-        outputs.flush()
-        outputs.publish()
+        outputs.commit()
         return result

@@ -4,7 +4,7 @@ from typing import Unpack
 
 from dprevent.api.options import gather, required
 from dprevent.errors import OptionError, needing_extra
-from dprevent.model.settings import whole
+from dprevent.model.parsing import whole
 from dprevent.model.sharing_options import ServeOptions
 from dprevent.sharing.store import Store
 

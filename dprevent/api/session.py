@@ -12,7 +12,8 @@ from dprevent.engines.base import Engine, Relation
 from dprevent.engines.choose import open_engine
 from dprevent.engines.duck import DuckEngine, connect
 from dprevent.errors import DpreventError, EngineError, TableError
-from dprevent.model.settings import Settings, whole
+from dprevent.model.parsing import whole
+from dprevent.model.settings import Settings
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.opening import open_file, refuse_text_options
 from dprevent.tables.source import Source, Table

@@ -1,37 +1,22 @@
 """The files that a call can write beside their result."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
 from dprevent.api.options import save_config
 from dprevent.api.session import Session
 from dprevent.discovery.audit import Audit
 from dprevent.engines.base import Relation
 from dprevent.engines.templates import identifier
-from dprevent.errors import EngineError
 from dprevent.model.evidence import Evidence
-from dprevent.model.privacy import hierarchy_files
+from dprevent.model.parsing import choice
 from dprevent.model.privacy_results import AnonymizeResult, RiskResult
 from dprevent.model.results import AuditResult, CompareResult
-from dprevent.model.settings import choice, flag
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.export import MARKED, export
-from dprevent.tables.files import FileSource, is_parquet_name, unglobbed
-from dprevent.tables.outputs import Outputs, check_targets
-from dprevent.tables.script import PLACEHOLDER, QUERY_HEADING, write_query
+from dprevent.tables.files import FileSource
+from dprevent.tables.outputs import Outputs
+from dprevent.tables.script import PLACEHOLDER, write_query
 from dprevent.tables.source import Source
-
-
-def input_files(source: Source, options: Mapping[str, Any]) -> list[Path]:
-    files = source.paths if isinstance(source, FileSource) else []
-    named = map(options.get, ("database", "config", "background", "background_rules", "secret"))
-    trees = hierarchy_files(options.get("hierarchy")).values()
-    return files + [
-        Path(name)
-        for name in (*named, *trees)
-        if isinstance(name, str | Path) and Path(name).is_file()
-    ]
 
 
 def script_dialect(session: Session) -> str:
@@ -49,40 +34,6 @@ def table_name(source: Source) -> str:
         if isinstance(source, FileSource)
         else "decisions"
     )
-
-
-def check_side_files(session: Session, *sources: Source) -> None:
-    options = session.options
-    check_targets(
-        (
-            (
-                flag(name),
-                options[name],
-                options.get("force") or _is_earlier_result(session, options[name]),
-            )
-            for name in ("findings", "save_config", "sql", "report")
-            if name in options
-        ),
-        [path for source in sources for path in input_files(source, options)],
-    )
-
-
-def _is_earlier_result(session: Session, path: Path) -> bool:
-    """Whether an existing file is one that an audit wrote, and so may be written again."""
-    if not path.is_file():
-        return False
-    if is_parquet_name(path):
-        try:
-            columns = session.files.fetch("tables/parquet_columns", paths=[unglobbed(path)])
-        except EngineError:
-            return False
-        start = ",".join(column.column_name for column in columns)
-    else:
-        with path.open(encoding="utf-8", errors="replace") as file:
-            start = file.read(100)
-    from dprevent.report.html import PAGE_START
-
-    return not start or start.startswith(("kind,group,context,proxy,", QUERY_HEADING, PAGE_START))
 
 
 def stage_side_files(session: Session, outputs: Outputs, audit: Audit, result: AuditResult) -> None:

@@ -8,9 +8,9 @@ from dprevent.api.options import gather
 from dprevent.api.session import Session, session
 from dprevent.engines.base import Relation
 from dprevent.errors import OptionError, TableError, WriteError
+from dprevent.model.columns import Field
 from dprevent.model.options import UndoOptions
 from dprevent.model.results import UndoResult
-from dprevent.model.terms import Field
 from dprevent.tables import change_log
 from dprevent.tables.change_log import Log
 from dprevent.tables.csv_layout import CsvLayout
@@ -108,9 +108,7 @@ def _restore_files(
             raise WriteError(
                 f"The log does not lead back to the original {source.root}: it was edited."
             )
-        outputs.flush()
-        source.check_unchanged()
-        outputs.publish()
+        outputs.commit(source.check_unchanged)
 
 
 def _cleaned_parts(source: Source, label: str, log: Log) -> dict[str, int]:

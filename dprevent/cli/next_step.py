@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dprevent.model.options import TermOptions
+from dprevent.model.parsing import flag, texts
 from dprevent.model.results import AuditResult, CleanResult, Result
-from dprevent.model.settings import flag, texts
 
 
 def next_step(

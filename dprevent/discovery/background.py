@@ -9,9 +9,10 @@ from dprevent.discovery.rebind import matches_of, survey_like
 from dprevent.discovery.survey import Survey
 from dprevent.engines.base import Engine, Row
 from dprevent.errors import TableError
+from dprevent.model.columns import Field
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Field, Group, Outside, Roles, Terms
+from dprevent.model.terms import Group, Outside, Roles, Terms
 from dprevent.model.text import fold, listed
 from dprevent.tables.source import Table
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from dprevent.discovery.formats import FEW
 from dprevent.discovery.survey import Survey, typed_number
 from dprevent.errors import OptionError
+from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Column, Match
 from dprevent.model.text import fold
 
 

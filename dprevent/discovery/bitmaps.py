@@ -6,7 +6,7 @@ then the bits that its items share, and one operation covers 63 rows.
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.model import limits
-from dprevent.model.terms import WORD_BITS, Layout
+from dprevent.model.layout import WORD_BITS, Layout
 
 SLOTS = 32  # words in one row of a bitmap, which share the cost of its joins
 LONGEST, FEWEST_COLUMNS = 4, 20  # where bitmaps were measured to beat the sweep

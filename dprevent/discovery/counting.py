@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dprevent.discovery.bitmaps import Bitmaps
 from dprevent.discovery.sweep import guide_to, sweep
 from dprevent.engines.base import Engine, Relation
-from dprevent.model.terms import Layout
+from dprevent.model.layout import Layout
 
 _WORTH_TWO_SWEEPS = 1_000_000  # profiles times columns
 _PLAIN = ("n", "c")

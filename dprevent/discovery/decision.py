@@ -8,9 +8,10 @@ from dprevent.discovery.matching import resolve
 from dprevent.discovery.survey import Survey, Value
 from dprevent.engines.base import Engine
 from dprevent.errors import OptionError, TableError
+from dprevent.model.columns import Match
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Match, Roles
+from dprevent.model.terms import Roles
 from dprevent.model.text import counted, listed, show_number, skeleton
 from dprevent.tables.source import Table
 

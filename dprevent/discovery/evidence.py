@@ -2,8 +2,9 @@
 
 from dprevent.discovery.audit import Audit
 from dprevent.engines.templates import identifier, render
+from dprevent.model.columns import Match
 from dprevent.model.evidence import FindingTable
-from dprevent.model.terms import Match, Terms
+from dprevent.model.terms import Terms
 
 MOST_FINDINGS = 100_000
 

@@ -4,8 +4,8 @@ import re
 
 from dprevent.engines.base import Row
 from dprevent.errors import TableError
+from dprevent.model.columns import Field
 from dprevent.model.settings import Formats
-from dprevent.model.terms import Field
 
 FEW = 12  # the most distinct numbers that are items as they stand
 _CODE_WORDS = {"zip", "zipcode", "postcode", "postal", "plz", "tract", "fips", "puma", "code"}

@@ -13,9 +13,10 @@ from dprevent.discovery.survey import Survey, Value
 from dprevent.engines.base import Engine, Relation, Row
 from dprevent.errors import LimitError, OptionError, TableError
 from dprevent.model import limits
+from dprevent.model.columns import Match
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
-from dprevent.model.terms import LEAST_ROWS, Group, Match, Reading, Roles
+from dprevent.model.terms import LEAST_ROWS, Group, Reading, Roles
 from dprevent.model.text import fold, marks_missing, skeleton
 from dprevent.tables.source import Table
 

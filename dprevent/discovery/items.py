@@ -12,7 +12,9 @@ from dprevent.discovery.survey import Survey
 from dprevent.engines.base import Row
 from dprevent.errors import LimitError
 from dprevent.model import limits
-from dprevent.model.terms import DATE_FORMATS, Group, ItemColumn, Layout, Match, Reading
+from dprevent.model.columns import DATE_FORMATS, Match
+from dprevent.model.layout import ItemColumn, Layout
+from dprevent.model.terms import Group, Reading
 
 _MOST_SUBSETS = 32_768
 _REASON = re.compile(

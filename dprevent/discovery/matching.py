@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from dprevent.discovery.survey import Value, typed_number
 from dprevent.errors import OptionError
+from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import Condition
-from dprevent.model.terms import Column, Match
 from dprevent.model.text import fold, listed
 
 _BOOLEANS = {"1": "true", "0": "false", "t": "true", "f": "false"}

@@ -16,9 +16,7 @@ def find_proxies(audit: Audit) -> list[Proxy]:
         return []
     rows = audit.engine.fetch("discovery/single_items", rules=audit.known or audit.rules)
     whole = {row.group_id: row for row in rows if not row.size}
-    items = {
-        (w, bit): i for c in layout.columns for w, own in c.words.items() for bit, i in own.items()
-    }
+    items = {place: item for item, place in layout.bits.items()}
     by_column = defaultdict(list)
     for row in rows:
         if row.size and terms.groups[row.group_id].mask.bit_count() == 1:

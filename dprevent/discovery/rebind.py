@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from dprevent.discovery.survey import Survey
 from dprevent.engines.base import Engine
+from dprevent.model.columns import Match
+from dprevent.model.layout import Layout
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Layout, Match, Roles
+from dprevent.model.terms import Roles
 from dprevent.tables.source import Table
 
 

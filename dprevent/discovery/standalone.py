@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from dprevent.discovery.bins import parse_bins
 from dprevent.engines.templates import render
 from dprevent.errors import OptionError
+from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import parse_condition
-from dprevent.model.terms import Column, Match, Terms
+from dprevent.model.terms import Terms
 from dprevent.model.text import MISSING
 from dprevent.tables.source import Table
 
@@ -55,7 +56,7 @@ def standalone_query(table: Table, terms: Terms, name: str) -> str:
         match for match in roles.protected if match.column not in bare or match in _named(terms)
     ]
     slots = [_Slot(column, None) for column in bare]
-    slots += [_Slot(m.column, m) for m in named if m.column not in bare or not _is_value(m)]
+    slots += [_Slot(m.column, m) for m in named if m.column not in bare or not m.is_value]
     slots.sort(key=lambda slot: slot.column.lower())
     by_column = itertools.groupby(range(len(slots)), key=lambda n: slots[n].column)
     choices = itertools.product(*([None, *own] for _, own in by_column))
@@ -87,7 +88,3 @@ def _named(terms: Terms) -> list[Match]:
     return [
         terms.roles.protected[group.mask.bit_length() - 1] for group in terms.groups if group.named
     ]
-
-
-def _is_value(match: Match) -> bool:
-    return not match.negated and all(operator == "=" for operator, _ in match.bounds)

@@ -11,9 +11,10 @@ from functools import cached_property
 from dprevent.discovery.formats import choose_format, decimal_mark, named_like_code
 from dprevent.engines.base import Engine, Relation, Row
 from dprevent.errors import TableError
+from dprevent.model.columns import DATE_FORMATS, Column, Field, Match
 from dprevent.model.conditions import find_column
 from dprevent.model.settings import Formats
-from dprevent.model.terms import DATE_FORMATS, Column, Field, Match, Roles
+from dprevent.model.terms import Roles
 from dprevent.model.text import MISSING, fold
 from dprevent.tables.source import Table
 

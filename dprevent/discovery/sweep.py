@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.model import limits
-from dprevent.model.terms import Layout
+from dprevent.model.layout import Layout
 
 
 @dataclass(frozen=True)

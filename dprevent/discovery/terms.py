@@ -18,8 +18,10 @@ from dprevent.discovery.survey import Survey
 from dprevent.engines.base import Engine, Row
 from dprevent.errors import OptionError, TableError
 from dprevent.model import limits
+from dprevent.model.columns import Column, Field
+from dprevent.model.layout import Layout
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Column, Field, Group, Layout, Reading, Roles, Terms, everyone
+from dprevent.model.terms import Group, Reading, Roles, Terms, everyone
 from dprevent.model.text import listed
 from dprevent.tables.source import Table
 

@@ -17,9 +17,7 @@ class FindingTable:
 @dataclass(frozen=True)
 class Evidence:
     table: FindingTable
-    values: Sequence[
-        Mapping[float | None, int]
-    ]  # the first findings by their value: before, and after
+    values: Sequence[Mapping[float | None, int]]  # the first findings by value: before, and after
     fingerprints: Mapping[str, str]
     seconds: Mapping[str, float]  # by stage
     changes: Sequence[tuple[int, str, int]] = field(default_factory=list)  # step, reason, cells

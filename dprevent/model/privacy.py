@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from dprevent.errors import OptionError
-from dprevent.model.settings import Formats, choice, exact, flag, texts, whole
+from dprevent.model.parsing import choice, exact, flag, texts, whole
+from dprevent.model.settings import Formats
 from dprevent.model.text import show_number
 
 METHODS = ("generalize", "bucketize", "slice")

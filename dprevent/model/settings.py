@@ -8,83 +8,13 @@ from typing import Any
 
 from dprevent.errors import OptionError
 from dprevent.model.measures import MEASURES, Measure
-from dprevent.model.text import listed, show_number
+from dprevent.model.parsing import Amount, choice, exact, flag, share, texts, whole
 
 _EXCLUSIVE = [("weight", "survey_weight"), ("background", "background_rules")] + [
     (outside, needs_groups)
     for outside in ("background", "background_rules")
     for needs_groups in ("reference", "explained_by")
 ]
-
-
-def flag(option: str) -> str:
-    return ("--" if len(option) > 1 else "-") + option.replace("_", "-")
-
-
-def texts(value: Any) -> tuple[str, ...]:
-    """One text or several, as a tuple."""
-    if value is None:
-        return ()
-    several = isinstance(value, Iterable) and not isinstance(value, str)
-    return tuple(map(str, value)) if several else (str(value),)
-
-
-def choice(options: Mapping[str, Any], option: str, allowed: Iterable[str], default: str) -> str:
-    value = str(options.get(option, default)).strip().lower()
-    if value != default and value not in allowed:
-        raise OptionError(f"{flag(option)}: '{value}' is not one of {listed(allowed)}.")
-    return value
-
-
-def whole(option: str, value: Any, least: int) -> int:
-    if not (str(value).strip().isdecimal() and least <= int(value) < 2**31):
-        raise OptionError(f"{flag(option)}: '{value}' must be a whole number, {least} or more.")
-    return int(value)
-
-
-def exact(option: str, value: Any) -> Fraction:
-    """A decimal number or a percentage, exactly."""
-    text = str(value).strip()
-    try:
-        number = Fraction(repr(float(text.removesuffix("%")))) / (100 if "%" in text else 1)
-    except ValueError:
-        raise OptionError(f"{flag(option)}: '{value}' is not a number.") from None
-    if 10**8 % number.denominator or abs(number) > 10**12:
-        raise OptionError(f"{flag(option)}: '{value}' has too many digits; use 8 decimals at most.")
-    return number
-
-
-def share(option: str, value: Any) -> Fraction:
-    number = exact(option, value)
-    if not 0 <= number <= 1:
-        raise OptionError(f"{flag(option)}: '{value}' must be between 0% and 100%.")
-    return number
-
-
-@dataclass(frozen=True)
-class Amount:
-    """A number of rows, or a share of some total."""
-
-    number: Fraction
-    is_share: bool
-
-    @classmethod
-    def parse(cls, option: str, value: Any) -> "Amount":
-        if "%" in str(value):
-            return cls(share(option, value), True)
-        number = exact(option, value)
-        if number < 0 or number.denominator > 1:
-            raise OptionError(
-                f"{flag(option)}: '{value}' must be a number of rows, such as 50, "
-                "or a percentage, such as 2%."
-            )
-        return cls(number, False)
-
-    def of(self, total: int) -> Fraction:
-        return self.number * total if self.is_share else self.number
-
-    def __str__(self) -> str:
-        return f"{show_number(float(self.number * 100))}%" if self.is_share else str(self.number)
 
 
 @dataclass(frozen=True)

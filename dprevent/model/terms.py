@@ -1,89 +1,18 @@
 """The terms of an audit: columns, items, groups and thresholds, resolved once and frozen."""
 
-import dataclasses
-import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, cast
+from typing import cast
 
+from dprevent.model.columns import Column, Match
+from dprevent.model.layout import Layout
 from dprevent.model.measures import Formula, Rates
 from dprevent.model.settings import Settings
-from dprevent.model.text import show_number
 
-WORD_BITS = 63
 LEAST_ROWS = 20  # in a group that can be judged, and in a rule by default
-DATE_FORMATS = ("date", "ymd", "dmy", "mdy")
 REFERENCE_BIT = 1 << 62
 _EXACT = "decimal(38, 0)"
-_COMPARISONS = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-
-Storage = Literal["text", "integer", "number", "single", "date", "boolean", "other"]
-
-
-@dataclass(frozen=True)
-class Field:
-    """A column as the source stores it. In SQL it goes by position, as `c0`, `c1` and so on."""
-
-    name: str
-    position: int
-    storage: Storage = "text"
-    sql_type: str = "VARCHAR"
-    stored_name: str = ""
-
-    @property
-    def title(self) -> str:
-        """Its name in a table that we write."""
-        return self.name if "#" in self.name else self.stored_name or self.name
-
-
-@dataclass(frozen=True)
-class Column:
-    """How a field's cells are read as text and as numbers. A date is the number YYYYMMDD."""
-
-    field: Field
-    format: str | None  # a format of `number` in sql/discovery/reading.sql
-    spellings: Mapping[str, tuple[str, ...]] = dataclasses.field(
-        default_factory=dict
-    )  # by folded text
-
-    by_folding: bool = False  # whether to fold each cell, where spellings cannot be known
-
-    @property
-    def kind_of_number(self) -> str:
-        return "date (YYYY-MM-DD)" if self.format in DATE_FORMATS else "number"
-
-    def show(self, number: float) -> str:
-        if self.format in DATE_FORMATS:
-            digits = f"{int(number):08}"
-            return f"{digits[:4]}-{digits[4:6]}-{digits[6:]}"
-        return show_number(number)
-
-
-@dataclass(frozen=True)
-class Match:
-    """The cells of one column that equal a text, or whose number is within bounds."""
-
-    column: str
-    label: str
-    text: str | None = None
-    bounds: tuple[tuple[str, float], ...] = ()
-    negated: bool = False  # every other cell that is not empty
-
-    def holds(self, text: str | None, number: float | None) -> bool:
-        """The twin of `holds` in sql/discovery/reading.sql."""
-        if self.bounds:
-            found = number is not None and all(_COMPARISONS[o](number, x) for o, x in self.bounds)
-        else:
-            found = text == self.text
-        return found != self.negated and (number is not None or bool(text))
 
 
 @dataclass(frozen=True)
@@ -114,78 +43,6 @@ class Reading:
     cuts: tuple[str, ...] = ()  # as --bins takes them
     gives_decision_away: bool = False
     missing: int = 0  # rows that are empty, or marked as missing
-
-
-@dataclass(frozen=True)
-class ItemColumn:
-    """The items of one column, which hold consecutive bits of the one-hot table."""
-
-    name: str
-    items: tuple[Match, ...]
-    first_bit: int
-    free: bool = False  # whether it is exempt from the limit on a context's length
-
-    @cached_property
-    def words(self) -> dict[int, dict[int, Match]]:
-        """For each word that the column touches, its items by their bit's value."""
-        words: dict[int, dict[int, Match]] = {}
-        for index, item in enumerate(self.items, self.first_bit):
-            words.setdefault(index // WORD_BITS, {})[1 << index % WORD_BITS] = item
-        return words
-
-    @cached_property
-    def masks(self) -> dict[int, int]:
-        return {word: sum(bits) for word, bits in self.words.items()}
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The one-hot table: its columns, in the order of the sweep."""
-
-    columns: tuple[ItemColumn, ...]
-    max_length: int
-    as_text = False
-
-    @cached_property
-    def words(self) -> range:
-        return range(1 + max((word for c in self.columns for word in c.words), default=0))
-
-    def masks(self, columns: tuple[ItemColumn, ...]) -> list[int]:
-        return [sum(column.masks.get(word, 0) for column in columns) for word in self.words]
-
-    @cached_property
-    def length_masks(self) -> list[int]:
-        return self.masks(tuple(column for column in self.columns if not column.free))
-
-    @cached_property
-    def all_masks(self) -> list[int]:
-        return self.masks(self.columns)
-
-    def items(self, words: Sequence[int]) -> list[Match]:
-        """The items of a context."""
-        return [
-            item
-            for column in self.by_name
-            for word, items in column.words.items()
-            for bit, item in items.items()
-            if words[word] & bit
-        ]
-
-    def encode(self, holds: Callable[[Match], bool]) -> tuple[int, ...]:
-        """The words with the bit of each item that `holds`."""
-        return tuple(
-            sum(
-                bit
-                for c in self.columns
-                for bit, item in c.words.get(word, {}).items()
-                if holds(item)
-            )
-            for word in self.words
-        )
-
-    @property
-    def by_name(self) -> list[ItemColumn]:
-        return sorted(self.columns, key=lambda column: (column.name.lower(), column.name))
 
 
 @dataclass(frozen=True)

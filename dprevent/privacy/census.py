@@ -7,8 +7,9 @@ from functools import cached_property
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError, OptionError
 from dprevent.model import limits
+from dprevent.model.columns import Field
+from dprevent.model.layout import WORD_BITS
 from dprevent.model.privacy import PrivacySettings, Requirement
-from dprevent.model.terms import WORD_BITS, Field
 from dprevent.privacy.domains import Domain, read_domains
 from dprevent.privacy.hierarchy import with_hierarchy
 from dprevent.tables.source import Table
@@ -23,6 +24,10 @@ class Cast:
     quasi: tuple[Field, ...]
     sensitive: tuple[Field, ...]
     keep: tuple[Field, ...]
+
+    @property
+    def fields(self) -> list[Field]:
+        return sorted(self.quasi + self.sensitive + self.keep, key=lambda field: field.position)
 
     @classmethod
     def of(cls, table: Table, settings: PrivacySettings) -> "Cast":

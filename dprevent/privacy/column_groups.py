@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from dprevent.errors import OptionError
+from dprevent.model.columns import Field
 from dprevent.model.privacy import PrivacySettings, Protection
-from dprevent.model.terms import Field
 from dprevent.privacy.census import Cast, Census
 from dprevent.privacy.domains import read_domains
 

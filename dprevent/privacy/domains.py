@@ -7,8 +7,9 @@ from dprevent.discovery.formats import FEW
 from dprevent.discovery.survey import Survey
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import TableError
+from dprevent.model.columns import DATE_FORMATS, Column, Field
+from dprevent.model.layout import WORD_BITS
 from dprevent.model.settings import Formats
-from dprevent.model.terms import DATE_FORMATS, WORD_BITS, Column, Field
 from dprevent.tables.source import Table
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from dprevent.engines.base import Engine, Relation
+from dprevent.model.columns import Field
 from dprevent.model.privacy import Protection, Requirement
 from dprevent.model.privacy_results import Contribution, Diversity, Exposure
-from dprevent.model.terms import Field
 from dprevent.model.text import show_number
 from dprevent.privacy.domains import Domain
 from dprevent.tables.source import Table

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from dprevent.model.columns import Field
 from dprevent.model.privacy import Protection
-from dprevent.model.terms import Field
 from dprevent.privacy.census import Census
 from dprevent.privacy.domains import Domain
 from dprevent.privacy.partition import Partition

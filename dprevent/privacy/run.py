@@ -18,10 +18,8 @@ METHODS: dict[str, Method] = {"generalize": generalize, "bucketize": bucketize, 
 
 def job_for(census: Census, settings: PrivacySettings, protection: Protection) -> Job:
     """The job that publishes every column that has a role."""
-    cast = Cast.of(census.table, settings)
-    fields = sorted(cast.quasi + cast.sensitive + cast.keep, key=lambda field: field.position)
     groups = column_groups(census, settings, protection) if protection.method == "slice" else ()
-    return Job(census, protection, fields, groups)
+    return Job(census, protection, Cast.of(census.table, settings).fields, groups)
 
 
 def verify(job: Job, sheet: Sheet, settings: PrivacySettings) -> Exposure:

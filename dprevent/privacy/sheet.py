@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dprevent.engines.base import Engine, Relation
-from dprevent.model.terms import Field
+from dprevent.model.columns import Field
 from dprevent.model.text import fold
 from dprevent.privacy.census import Census
 from dprevent.privacy.domains import Domain

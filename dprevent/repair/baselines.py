@@ -12,7 +12,7 @@ from dprevent.discovery.groups import count_cells
 from dprevent.discovery.proxies import find_proxies
 from dprevent.engines.base import Relation
 from dprevent.errors import OptionError
-from dprevent.model.terms import Column, Field
+from dprevent.model.columns import Column, Field
 from dprevent.model.text import counted, fold, listed
 from dprevent.repair.method import Job, Repair, Reshaped
 from dprevent.repair.pool import Pool, Reason

@@ -9,8 +9,9 @@ from dprevent.discovery.items import Items, estimate_contexts, find_items, lay_o
 from dprevent.discovery.survey import Survey
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError
-from dprevent.model.settings import Amount
-from dprevent.model.terms import Layout, Roles, Terms, everyone
+from dprevent.model.layout import Layout
+from dprevent.model.parsing import Amount
+from dprevent.model.terms import Roles, Terms, everyone
 from dprevent.tables.source import Table
 
 _MOST_PREMISES = 50_000  # as estimated: past this, rules are counted to a shorter length

@@ -3,7 +3,7 @@
 from dprevent.discovery.bitmaps import Bitmaps
 from dprevent.discovery.sweep import guide_to, stages
 from dprevent.engines.base import Engine, Relation
-from dprevent.model.terms import Layout
+from dprevent.model.layout import Layout
 
 
 def impact_counts(

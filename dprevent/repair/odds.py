@@ -4,9 +4,7 @@ import math
 
 from dprevent.discovery.audit import Audit
 
-UNIT = (
-    10_000  # odds are whole ten-thousandths of a natural logarithm, so sums agree on every engine
-)
+UNIT = 10_000  # odds are whole ten-thousandths of a logarithm, so sums agree on every engine
 
 
 def item_odds(audit: Audit) -> dict[tuple[int, int], dict[int, int]]:

@@ -8,7 +8,9 @@ from dprevent.discovery.audit import Audit
 from dprevent.discovery.survey import Survey
 from dprevent.engines.base import Relation
 from dprevent.errors import OptionError
-from dprevent.model.terms import Field, Layout, Roles, Terms
+from dprevent.model.columns import Field
+from dprevent.model.layout import Layout
+from dprevent.model.terms import Roles, Terms
 from dprevent.repair.impact import impact_counts
 from dprevent.repair.method import Job
 from dprevent.repair.odds import item_odds
@@ -22,12 +24,9 @@ class Edit:
     new: str
     word: str = "cell"
     held: int = 0
-    clears: Mapping[str, int] = dataclasses.field(
-        default_factory=dict
-    )  # the field's bits in each word
-    sets: Mapping[str, int] = dataclasses.field(
-        default_factory=dict
-    )  # those of them that the new value has
+    # The field's bits in each word, and those of them that the new value has:
+    clears: Mapping[str, int] = dataclasses.field(default_factory=dict)
+    sets: Mapping[str, int] = dataclasses.field(default_factory=dict)
 
 
 @dataclass(frozen=True)

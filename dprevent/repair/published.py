@@ -13,8 +13,9 @@ from functools import cache
 from dprevent.discovery.audit import Audit
 from dprevent.discovery.counting import recounter
 from dprevent.engines.base import Relation, Row
+from dprevent.model.columns import Match
 from dprevent.model.measures import Rates
-from dprevent.model.terms import REFERENCE_BIT, Match
+from dprevent.model.terms import REFERENCE_BIT
 from dprevent.model.text import counted, fold
 from dprevent.repair.method import Job, Repair
 from dprevent.repair.pool import Edit, Pool, Reason

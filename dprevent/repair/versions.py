@@ -9,8 +9,9 @@ from dprevent.discovery.rebind import rebind
 from dprevent.discovery.survey import Survey
 from dprevent.engines.base import Relation
 from dprevent.errors import TableError
+from dprevent.model.columns import Field
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Field, Roles
+from dprevent.model.terms import Roles
 from dprevent.model.text import fold, listed
 from dprevent.repair.frequent import FrequentRules
 from dprevent.tables.source import Table
@@ -74,7 +75,7 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     added = settings.weight or settings.survey_weight if not terms.roles.weight else None
     extra = [after.field(added, option)] if added else []
     rows = engine.view(
-        "discovery/aligned",
+        "repair/aligned",
         found=found,
         borrowed=[f.position for f in borrowed],
         extra=extra,

@@ -7,8 +7,8 @@ import numpy as np
 
 from dprevent.discovery.audit import Audit
 from dprevent.engines.base import Relation, Row
+from dprevent.model.layout import WORD_BITS
 from dprevent.model.measures import Rates
-from dprevent.model.terms import WORD_BITS
 from dprevent.repair.coverage import Constraint, Coverage
 from dprevent.repair.program import Program
 

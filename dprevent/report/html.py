@@ -13,10 +13,10 @@ import jinja2
 
 from dprevent import __version__
 from dprevent.model.evidence import Evidence, FindingTable
+from dprevent.model.layout import WORD_BITS
 from dprevent.model.privacy_results import AnonymizeResult, RiskResult
 from dprevent.model.results import AuditResult, CompareResult, Result
 from dprevent.model.sharing_results import PublishResult
-from dprevent.model.terms import WORD_BITS
 from dprevent.model.text import printable
 from dprevent.report import charts, privacy_wording, sharing_wording, terminal, wording
 

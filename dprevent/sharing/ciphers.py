@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import TableError
-from dprevent.model.terms import Field
+from dprevent.model.columns import Field
 from dprevent.model.text import fold
 from dprevent.privacy.keys import derive
 from dprevent.sharing.actions import Action

@@ -11,7 +11,7 @@ from dprevent.model.settings import RepairSettings
 from dprevent.model.text import counted
 from dprevent.repair.method import Job
 from dprevent.repair.minimal import minimal
-from dprevent.sharing.views import View
+from dprevent.sharing.views import View, Views
 from dprevent.tables.source import Table
 from dprevent.tables.updates import apply_changes
 
@@ -23,7 +23,7 @@ class Grants:
     engine: Engine
     settings: RepairSettings
     column: str
-    adverse: int  # in the source
+    views: Views
     parts: tuple[Relation, ...] = ()
 
     @property
@@ -56,13 +56,13 @@ class Grants:
                 keep += [changes] * bool(changes.rows)
             if changes.rows:
                 grants, clean = replace(grants, parts=(*grants.parts, changes)), 0
-                grants.check_limit()
+                grants._check_limit()
             clean, turn = clean + 1, turn + 1
         return grants
 
-    def check_limit(self) -> None:
+    def _check_limit(self) -> None:
         limit = self.settings.max_changes
-        if self.count > (most := math.floor(limit.of(self.adverse))):
+        if self.count > (most := math.floor(limit.of(self.views.source.terms.adverse))):
             raise DpreventError(
                 f"The repair would change {counted(self.count, 'decision')} or more, but "
                 f"max_changes = {limit} allows {most:,}. Raise it or alpha, or name fewer groups."

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
+from dprevent.model.columns import Field
 from dprevent.model.privacy import PrivacySettings
-from dprevent.model.terms import Field
 from dprevent.privacy.census import Census
 from dprevent.privacy.feasible import check_feasible
 from dprevent.privacy.keys import derive

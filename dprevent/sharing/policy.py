@@ -10,8 +10,9 @@ from typing import Any
 from dprevent.errors import DpreventError, OptionError
 from dprevent.model.option_checks import check_names, read_toml, typed, underscored
 from dprevent.model.options import TEXT_OPTIONS, AnonymizeOptions, CleanOptions
+from dprevent.model.parsing import texts
 from dprevent.model.privacy import PrivacySettings, Protection, Requirement
-from dprevent.model.settings import RepairSettings, Settings, texts
+from dprevent.model.settings import RepairSettings, Settings
 from dprevent.model.text import check_name, fold
 from dprevent.sharing.actions import HIDE, KEEP, Action
 

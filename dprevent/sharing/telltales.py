@@ -6,18 +6,18 @@ from dprevent.discovery.items import filled_in_afterwards, gives_decision_away
 from dprevent.discovery.matching import find_value
 from dprevent.discovery.terms import shapes_of
 from dprevent.errors import OptionError
-from dprevent.model.terms import Field
+from dprevent.model.columns import Field
 from dprevent.model.text import counted
 from dprevent.sharing.decisions import Grants
-from dprevent.sharing.views import View
 
 
 def check_changes_blend_in(
-    source: View, grants: Grants, released: Sequence[Field], quasi: Sequence[Field]
+    grants: Grants, released: Sequence[Field], quasi: Sequence[Field]
 ) -> None:
     """A quasi-identifier may settle the decision, since that is what redlining is."""
     if not grants.count:
         return
+    source = grants.views.source
     others = [field for field in released if field.name != grants.column]
     shapes = shapes_of(grants.engine, source.table, source.terms, others)
     for field in others:

@@ -10,9 +10,10 @@ from dprevent.discovery.survey import Survey
 from dprevent.discovery.terms import resolve_terms
 from dprevent.engines.base import Engine
 from dprevent.errors import LimitError, OptionError
+from dprevent.model.columns import Field
 from dprevent.model.conditions import Condition, parse_condition
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Field, Terms
+from dprevent.model.terms import Terms
 from dprevent.tables.source import Table
 
 
@@ -56,7 +57,13 @@ class Views:
                 raise OptionError(f"--context: '{name}' goes out at no level, so give it a role.")
         self.source = self._view(table, self._narrowed(table.names, unreleased, exact=released))
 
-    def with_true_groups(self, shown: Table, exact: Collection[str]) -> View:
+    def of_level(self, shown: Table, exact: Collection[str]) -> list[View]:
+        """`exact` are the columns that show the source's own cells. A level with no decision has none."""
+        if self.source.decision.roles.decision.field.name not in shown.names:
+            return []
+        return [self._with_true_groups(shown, exact), *self.as_received(shown, exact)]
+
+    def _with_true_groups(self, shown: Table, exact: Collection[str]) -> View:
         """What a level shows, but with each row in the groups that its person is really in."""
         truths = self._truths
         own = [field for field in shown.fields if field.name not in truths]

@@ -10,7 +10,7 @@ from typing import Any
 from dprevent.engines.base import Engine, Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import EngineError, TableError
-from dprevent.model.terms import Field
+from dprevent.model.columns import Field
 from dprevent.tables.files import is_parquet_name, unglobbed
 from dprevent.tables.source import PART_BITS, Edits, Table
 

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 
 from dprevent.errors import OptionError, TableError
 from dprevent.model.conditions import readings
-from dprevent.model.settings import choice, texts, whole
+from dprevent.model.parsing import choice, texts, whole
 from dprevent.model.text import fold, listed
 from dprevent.tables.csv_text import Dialect
 

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, cast
 from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import EngineError, TableError, WriteError
-from dprevent.model.terms import Field
+from dprevent.model.columns import Field
 from dprevent.model.text import counted
 from dprevent.tables.csv_layout import CsvLayout, find_layout, open_text
 from dprevent.tables.csv_splice import Cell, splice

@@ -10,8 +10,8 @@ from pathlib import Path
 from dprevent.engines.base import Engine, Relation
 from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError, OptionError, TableError, WriteError
+from dprevent.model.columns import Field
 from dprevent.model.conditions import find_column
-from dprevent.model.terms import Field
 from dprevent.model.text import listed
 from dprevent.tables.files import PARQUET_SUFFIXES
 from dprevent.tables.source import Edits, Source, Table, digest_contents, name_fields

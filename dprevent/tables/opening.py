@@ -9,7 +9,7 @@ from typing import Any
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import OptionError, TableError
 from dprevent.model.options import TEXT_OPTIONS
-from dprevent.model.settings import flag
+from dprevent.model.parsing import flag
 from dprevent.model.text import listed
 from dprevent.tables.files import FileSource, is_parquet_name
 from dprevent.tables.parquet_source import ParquetSource

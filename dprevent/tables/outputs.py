@@ -4,7 +4,7 @@ import contextlib
 import os
 import shutil
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,7 +88,14 @@ class Outputs:
             raise WriteError(f"Cannot write in {target.parent}: {error.strerror}.") from error
         return temporary
 
-    def flush(self) -> None:
+    def commit(self, last_check: Callable[[], None] | None = None) -> list[Path]:
+        """Give every file its name, unless the check, which runs once they are on disk, raises."""
+        self._flush()
+        if last_check:
+            last_check()
+        return self._rename()
+
+    def _flush(self) -> None:
         """Make every staged file safe on disk."""
         for staged in self._staged[self._published :]:
             with staged.temporary.open("rb+") as file:
@@ -98,7 +105,7 @@ class Outputs:
             if staged.mode is not None:
                 staged.temporary.chmod(stat.S_IMODE(staged.temporary.stat().st_mode) & staged.mode)
 
-    def publish(self) -> list[Path]:
+    def _rename(self) -> list[Path]:
         for staged in self._staged[self._published :]:
             if not staged.existed and staged.target.exists():
                 raise WriteError(f"{staged.target} appeared during the run, and was left alone.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from dprevent.engines.base import Engine, Row
 from dprevent.engines.templates import identifier, render
 from dprevent.errors import OptionError
-from dprevent.model.terms import Field
+from dprevent.model.columns import Field
 from dprevent.model.text import printable
 from dprevent.tables.source import Edits, Table
 

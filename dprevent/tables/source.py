@@ -11,8 +11,8 @@ from typing import Any
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError, TableError
 from dprevent.model import limits
+from dprevent.model.columns import Field, Storage
 from dprevent.model.conditions import find_column
-from dprevent.model.terms import Field, Storage
 from dprevent.model.text import counted, fold
 
 PART_BITS = 40  # a row's id is its file's number, shifted by this, plus its record number

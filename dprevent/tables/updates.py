@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import WriteError
-from dprevent.model.terms import Field
+from dprevent.model.columns import Field
 from dprevent.tables.source import Edits, Table
 
 
