@@ -43,10 +43,11 @@ def peers():
     same, _ = dprevent(
         "the same by rule-protection", "clean", *terms, "--method", "rule-protection"
     )
-    theirs, _ = peer(
+    theirs, said = peer(
         "privlib", "privlib_clean.py", ADULT, OUT_CSV[1], ADVERSE, GROUP, 0.02, 0.1, 1.2, *SEVEN
     )
     ratio("peer / clean", theirs, ours)
+    ratio("peer without its quality measures / clean", theirs - said["measuring_seconds"], ours)
     ratio("peer / rule-protection", theirs, same)
 
     for name, source, output in (("Adult", ADULT, OUT_CSV), ("1M rows", table, OUT)):
@@ -82,8 +83,12 @@ def shapes():
         ours, found = dprevent(f"audit, {name}", "audit", *terms, "--all-findings")
         share = f"{percent / 100:.6f}"
         theirs, counted = peer(
-            "pandas + pyfim", "fim_audit.py", table, "y=no", group, share, 1.2, length
+            "pandas + pyfim", "fim_audit.py", table, "y=no", group, share, 1.2, length, patience=100
         )
         assert not counted or found["direct"] == counted["direct"]
         ratio("peer / audit", theirs, ours)
         dprevent("clean, findings beyond chance", "clean", *terms, *OUT)
+        roles = [part for n in range(min(len(size[1]), 12)) for part in ("--quasi", f"c{n}")]
+        roles += ["--sensitive", "g", "-k", 10, "-l", 2]
+        dprevent("risk, up to 12 columns", "risk", table, *roles)
+        dprevent("anonymize, the same", "anonymize", table, *roles, *OUT)

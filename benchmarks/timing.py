@@ -67,9 +67,11 @@ def dprevent(label, *arguments, **how):
     return measure(label, [PROGRAM, *arguments, "--json"], **how)
 
 
-def peer(label, script, *arguments):
+def peer(label, script, *arguments, patience=300):
     home = FOLDER / ("peers-privacy" if script.endswith("anonymize.py") else "peers")
-    return measure(label, [home / "bin/python", HERE / "peers" / script, *arguments], patience=100)
+    return measure(
+        label, [home / "bin/python", HERE / "peers" / script, *arguments], patience=patience
+    )
 
 
 def ratio(label, first, second):

@@ -5,13 +5,14 @@ Usage: privlib_clean.py SOURCE OUTPUT ADVERSE GROUP SUPPORT_SHARE CONFIDENCE ALP
 ADVERSE and GROUP are COLUMN=VALUE. Any COLUMNs cut the table to those columns.
 Unlike dprevent, privlib has no adverse value: it protects the rules of every decision, so the
 value serves only to count the changes. It makes one pass, and does not audit what it wrote.
-Its own metrics would mine the table a second time, so they are left out.
+Like `clean`, it then measures the quality of the repair. `measuring_seconds` says how long that took.
 """
 
 import contextlib
 import json
 import sys
 import tempfile
+import time
 
 from common import read, write
 from privlib.antiDiscrimination.src.algorithms.anti_discrimination import Anti_discrimination
@@ -31,12 +32,16 @@ with tempfile.NamedTemporaryFile() as file, contextlib.redirect_stdout(sys.stder
     terms = float(support), float(confidence), float(alpha), [tuple(group.split("=", 1))]
     method = Anti_discrimination(dataset, *terms)
     method.calculate_anonymization()
+    start = time.perf_counter()
+    method.calculate_metrics()
+    measuring = time.perf_counter() - start
 
 before = frame[decision].astype(str)
 frame[decision] = [record.values[-1] for record in method.anonymized_dataset.records]
 write(frame, output)
 changed = frame[decision] != before
 summary = {
+    "measuring_seconds": measuring,
     "direct": len(method.MR_rules),
     "direct_adverse": sum(rule.consequence[0].item == value for rule in method.MR_rules),
     "indirect": sum(len(rules) for _, rules in method.RR_rules),

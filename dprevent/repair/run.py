@@ -89,11 +89,12 @@ def _edited(job: Job, repair: Repair) -> Outcome:
 def _reshaped(job: Job, reshaped: Reshaped) -> Outcome:
     after = run_audit(job.audit.engine, reshaped.audited, reshaped.terms, "Auditing the result")
     job.audit.engine.stages.begin("Measuring quality")
+    same_cells = not (reshaped.changed or reshaped.cells)  # frequent rules take no weights
     quality = measure_quality(
         job.audit,
         after,
         job.frequent,
-        counted_in(job.frequent, after),
+        job.frequent.rules if same_cells else counted_in(job.frequent, after),
         cells=reshaped.cells,
         changed=None,
     )
