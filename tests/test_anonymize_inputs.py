@@ -220,3 +220,11 @@ def test_a_config_finds_its_hierarchy_which_no_output_replaces(cli, tmp_path):
     assert (tmp_path / "out.csv").read_text() == "job\n" + "health\n" * 6
     assert cli(*command, "-o", tmp_path / "o.csv", "--report", tmp_path / "jobs.csv").exit_code == 2
     assert (tmp_path / "jobs.csv").read_text() == JOBS
+
+
+def test_codes_that_are_one_number_stay_two_values_in_parquet(tmp_path):
+    source = write_csv(
+        tmp_path / "in.csv", counted_rows("ward code", (3, "a", "250.1"), (3, "a", "250.10"))
+    )
+    dprevent.anonymize(source, quasi="ward", sensitive="code", l=2, output=tmp_path / "out.parquet")
+    assert set(pq.read_table(tmp_path / "out.parquet")["code"].to_pylist()) == {"250.1", "250.10"}

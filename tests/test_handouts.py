@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import functools
 import io
 import json
 import re
@@ -230,3 +231,12 @@ def test_a_store_and_a_sealed_release_of_format_1(tmp_path):
         tmp_path / "staff.csv", column="channel", store=house.store, output=tmp_path / "b.csv"
     )
     assert back.rows == 40
+
+
+def test_many_may_make_and_use_a_store_at_once(tmp_path):
+    key = dprevent.keygen(output=tmp_path / "key").public_key
+    for store in (tmp_path / f"store{n}" for n in range(10)):
+        with ThreadPoolExecutor(8) as pool:
+            add = functools.partial(dprevent.agent_add, level="staff", public_key=key, store=store)
+            list(pool.map(add, "abcdefgh"))
+        assert len(dprevent.agent_list(store=store).agents) == 8

@@ -26,7 +26,7 @@ def finish(
     finished = cleaned(draft.shown)
     rows = engine.view("sharing/classed", rows=finished.rows, sheet=sheet.table.rows)
     classed = replace(sheet, table=replace(finished, rows=rows))
-    convert(engine, in_secret_order(engine, classed, draft.keys), path, path)
+    convert(engine, in_secret_order(engine, classed, draft.keys), path, path, for_others=True)
     stored = replace(ParquetSource(engine, path, [path]).table, delimiter=sheet.table.delimiter)
 
     # Disguised values have lost their order, so their guarantee is measured just before.

@@ -36,10 +36,15 @@ def export(
 def convert(
     engine: DuckEngine, table: Table, path: Path, name: Path, *, for_others: bool = False
 ) -> None:
-    """Write a whole table. Delimited text becomes numbers in Parquet where nothing is lost."""
+    """Write a whole table. Delimited text becomes numbers in Parquet where nothing is lost.
+
+    A table `for_others` runs no formula, and keeps every value that its guarantee counted.
+    """
     types = None
     if table.delimiter and is_parquet_name(name):
-        types = list(vars(engine.one("tables/exact_types", table=table)).values())
+        types = list(
+            vars(engine.one("tables/exact_types", table=table, keep_apart=for_others)).values()
+        )
     export(
         engine,
         under_own_names(engine, replace(table, ordered=True), types),

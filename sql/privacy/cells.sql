@@ -10,10 +10,11 @@
     (select * from {{ domain.codes }} where place = {{ domain.at }} and leads)
 {%- endmacro %}
 
-{# Gives source rows the alias d<position>, whose `code` is that of their cell. #}
+{# Gives source rows the alias d<position>, whose `code` is that of their cell.
+   Every row has a match. An outer join says so, where PostgreSQL would expect one row and loop. #}
 {% macro join_codes(domain) -%}
     {%- set field = domain.field -%}
-    join {{ spellings(domain) }} as d{{ domain.at }} on
+    left join {{ spellings(domain) }} as d{{ domain.at }} on
     {%- if field.storage in ("integer", "number", "date") %}
         coalesce({{ finite(number("c%d" % domain.at, "date" if field.storage == "date" else "native")) }}, 2e300) = coalesce(d{{ domain.at }}.number, 2e300)
     {%- else %}

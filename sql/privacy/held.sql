@@ -2,5 +2,5 @@
    In: census, members, combinations (of that version), sensitive (its domains). Out: class, q<position>, n. #}
 select class{% for domain in sensitive %}, q{{ domain.at }}{% endfor %}, combination.n
 from {{ combinations }} as combination
-join {{ census.profiles }} as profiles using ({% for domain in census.quasi %}q{{ domain.at }}{{ ", " if not loop.last }}{% endfor %})
+left join {{ census.profiles }} as profiles using ({% for domain in census.quasi %}q{{ domain.at }}{{ ", " if not loop.last }}{% endfor %})
 join {{ members }} as members using (profile)

@@ -57,5 +57,5 @@ select class, size
     {% endfor %}
 from classes
 {% for domain in domains %}
-join column{{ domain.at }} using (set{{ domain.at }})
+left join column{{ domain.at }} using (set{{ domain.at }})
 {% endfor %}

@@ -2,7 +2,7 @@
    In: rows, census, plan, labels.
    Out: row_id, class, class<i> (that which labels[i] goes by), and the cells that go out as they are. #}
 {% from "privacy/cells.sql" import join_codes %}
-with seats as (
+with seats as materialized (
     select {% for domain in census.quasi %}q{{ domain.at }}, {% endfor %}own.class
         {% for _ in labels %}, m{{ loop.index0 }}.class as class{{ loop.index0 }}{% endfor %}
 
@@ -27,4 +27,4 @@ select row_id, class
     {% for column in plan.columns if not column.labels %}, c{{ column.source.position }}{% endfor %}
 
 from coded
-join seats using ({% for domain in census.quasi %}q{{ domain.at }}{{ ", " if not loop.last }}{% endfor %})
+left join seats using ({% for domain in census.quasi %}q{{ domain.at }}{{ ", " if not loop.last }}{% endfor %})

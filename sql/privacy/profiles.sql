@@ -15,7 +15,7 @@ with folded as (
     from {{ census.combinations }} as combination
     {% for lanes in census.lanes %}
     {% set domain = lanes.domain %}
-    join (select code, {{ lane(domain, lanes.ranged, "own", most) }} as lane from {{ values(domain) }} as own) as l{{ domain.at }}
+    left join (select code, {{ lane(domain, lanes.ranged, "own", most) }} as lane from {{ values(domain) }} as own) as l{{ domain.at }}
         on l{{ domain.at }}.code = q{{ domain.at }}
     {% endfor %}
     group by {{ codes }}
@@ -36,5 +36,5 @@ select cast(row_number() over (order by {{ codes }}) as integer) as profile, fol
     {% endfor %}
 from folded
 {% for domain in census.quasi if not domain.as_bits %}
-join {{ values(domain) }} as d{{ domain.at }} on d{{ domain.at }}.code = q{{ domain.at }}
+left join {{ values(domain) }} as d{{ domain.at }} on d{{ domain.at }}.code = q{{ domain.at }}
 {% endfor %}

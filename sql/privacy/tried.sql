@@ -11,7 +11,7 @@ with sided as (
 held as (
     select profile, {{ codes }}, combination.n
     from {{ census.combinations }} as combination
-    join {{ census.profiles }} as profiles using ({% for domain in census.quasi %}q{{ domain.at }}{{ ", " if not loop.last }}{% endfor %})
+    left join {{ census.profiles }} as profiles using ({% for domain in census.quasi %}q{{ domain.at }}{{ ", " if not loop.last }}{% endfor %})
 )
 select class, {{ codes }}, cast(sum(n) as bigint) as n
 from sided join held using (profile)
