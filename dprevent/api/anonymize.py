@@ -6,8 +6,8 @@ from typing import Any, Unpack
 
 from dprevent.api.new_table import NewTable
 from dprevent.api.options import gather
+from dprevent.api.privacy_report import stage_privacy_report
 from dprevent.api.session import session
-from dprevent.api.side_files import stage_privacy_report
 from dprevent.api.targets import check_side_files
 from dprevent.errors import OptionError
 from dprevent.model.options import AnonymizeOptions

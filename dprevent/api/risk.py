@@ -3,8 +3,8 @@
 from typing import Any, Unpack
 
 from dprevent.api.options import gather
+from dprevent.api.privacy_report import stage_privacy_report
 from dprevent.api.session import session
-from dprevent.api.side_files import stage_privacy_report
 from dprevent.api.targets import check_side_files
 from dprevent.model.options import RiskOptions
 from dprevent.model.privacy import PrivacySettings, Protection

@@ -9,7 +9,6 @@ from dprevent.engines.base import Relation
 from dprevent.engines.templates import identifier
 from dprevent.model.evidence import Evidence
 from dprevent.model.parsing import choice
-from dprevent.model.privacy_results import AnonymizeResult, RiskResult
 from dprevent.model.results import AuditResult, CompareResult
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.export import MARKED, export
@@ -84,13 +83,3 @@ def stage_report(
         first.table.records * len(first.table.fields),
     )
     outputs.stage(path).write_text(page(result, evidence), encoding="utf-8")
-
-
-def stage_privacy_report(
-    session: Session, outputs: Outputs, result: AnonymizeResult | RiskResult
-) -> None:
-    if path := session.options.get("report"):
-        from dprevent.report.html import privacy_page
-
-        page = privacy_page(result, session.engine.stages.seconds())
-        outputs.stage(path).write_text(page, encoding="utf-8")

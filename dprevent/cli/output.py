@@ -6,7 +6,8 @@ import sys
 
 from dprevent.model.results import Result
 from dprevent.model.text import printable
-from dprevent.report.terminal import command, paragraph, render
+from dprevent.report.plain_text import command, paragraph
+from dprevent.report.terminal import render
 
 
 def show(result: Result, then: tuple[str, list[str]] | None, *, as_json: bool) -> None:
