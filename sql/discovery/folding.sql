@@ -1,13 +1,10 @@
 {# A macro for whether a leading finding accounts for a row of findings.sql: the row is about the same
    group or a part of it, in the same context or a narrower one, through the same proxy or a narrower
    one, and its gap in adverse rates is at most half as wide again. The twin of story._accounts_for. #}
+{% from "discovery/words.sql" import has_items %}
 {% macro gap(terms) -%}
     {%- set against = terms.settings.measure.against -%}
     (cast(group_rate_c as double) / cast(group_rate_n as double) - cast({{ against }}_rate_c as double) / cast({{ against }}_rate_n as double))
-{%- endmacro %}
-
-{% macro has_items(words, prefix) -%}
-    true{% for word in words %}{% if word %} and ({{ prefix }}{{ loop.index0 }} & {{ word }}) = {{ word }}{% endif %}{% endfor %}
 {%- endmacro %}
 
 {% macro accounts_for(leader, terms) -%}

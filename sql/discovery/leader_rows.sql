@@ -1,6 +1,6 @@
 {# The adverse decisions of a leading finding's group that lie in its premise, each counted once.
    In: profiles, leaders, terms. Out: n. #}
-{% from "discovery/folding.sql" import has_items %}
+{% from "discovery/words.sql" import has_items %}
 select cast(coalesce(sum(c), 0) as bigint) as n
 from {{ profiles }}
 where false

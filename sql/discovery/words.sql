@@ -38,6 +38,10 @@
     (false{% for mask in masks %}{% if mask %} or ({{ prefix }}{{ loop.index0 }} & {{ mask }}) <> 0{% endif %}{% endfor %})
 {%- endmacro %}
 
+{% macro has_items(words, prefix) -%}
+    true{% for word in words %}{% if word %} and ({{ prefix }}{{ loop.index0 }} & {{ word }}) = {{ word }}{% endif %}{% endfor %}
+{%- endmacro %}
+
 {# The number of conditions in a context. #}
 {% macro length(masks, prefix="w") -%}
     ({% for mask in masks %}cast(bit_count({{ prefix }}{{ loop.index0 }} & {{ mask }}) as integer){{ " + " if not loop.last }}{% endfor %})

@@ -11,7 +11,7 @@ select later.row_id
     , later.c{{ field.position }} as c{{ found | length + loop.index0 }}
     {% endfor %}
 {% if borrowed %}
-{% from "discovery/pairing.sql" import paired %}
+{% from "repair/pairing.sql" import paired %}
 from {{ paired(before, after, key) }}
 {% else %}
 from {{ after.rows }} as later

@@ -1,7 +1,7 @@
 {# The rows in which two versions of a table differ. A cell that is spelled or typed differently,
    but reads the same, is no difference.
    In: before, after, key, pairs (of fields, earlier and later). Out: row_id (the earlier), cells. #}
-{% from "discovery/pairing.sql" import paired %}
+{% from "repair/pairing.sql" import paired %}
 {% from "discovery/reading.sql" import fold %}
 with compared as (
     select earlier.row_id, 0
