@@ -13,4 +13,4 @@ __all__ = ["part", "plan"]
 def plan(job: Job, parts: Sequence[Partition]) -> Plan:
     sensitive = {domain.name for domain in job.sensitive}
     columns = [Shown(field, group=int(field.name in sensitive)) for field in job.fields]
-    return Plan(columns, parts[0], parts[0], [])
+    return Plan(columns, parts[0], [])

@@ -16,4 +16,4 @@ def plan(job: Job, parts: Sequence[Partition]) -> Plan:
     columns = [
         Shown(field, labels if field.name in labels.losses else None) for field in job.fields
     ]
-    return Plan(columns, parts[0], parts[0], [column for column in columns if column.labels])
+    return Plan(columns, parts[0], [column for column in columns if column.labels])

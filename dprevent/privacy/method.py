@@ -21,7 +21,7 @@ class Job:
 
     @property
     def quasi(self) -> list[Domain]:
-        return [domain for domain in self.census.quasi if domain.field.position in self._places]
+        return [domain for domain in self.census.quasi if domain.at in self._places]
 
     @property
     def sensitive(self) -> list[Domain]:

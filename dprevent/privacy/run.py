@@ -26,8 +26,8 @@ def verify(job: Job, sheet: Sheet, settings: PrivacySettings) -> Exposure:
     """The guarantee, measured on the published cells alone. A miss is an error."""
     engine, table = job.census.engine, sheet.table
     with engine.scope():
-        fields = [sheet.named(domain.name) for domain in job.sensitive]
-        words = [sheet.named(domain.name) for domain in job.sensitive if not domain.numbers]
+        fields = [table.field(domain.name, "") for domain in job.sensitive]
+        words = [table.field(domain.name, "") for domain in job.sensitive if not domain.numbers]
         formats = settings.without_columns()
         sensitive = list(
             read_domains(engine, table, formats, (), sensitive=fields, as_text=words).values()
@@ -38,8 +38,8 @@ def verify(job: Job, sheet: Sheet, settings: PrivacySettings) -> Exposure:
             classes = classes_of(engine, table, [sheet.bucket], (), fold=False)
         found = exposure(engine, classes, sensitive, job.protection, cells)
     misses = missed(found, job.protection.requirement)
-    if found.rows != table.records:
-        misses.append(f"it has {found.rows:,} of the {table.records:,} rows")
+    if found.rows != (rows := job.census.table.records):
+        misses.append(f"it has {found.rows:,} of the {rows:,} rows")
     if misses:
         raise DpreventError(
             f"The anonymous table failed its check ({'; '.join(misses)}), so nothing was written. "

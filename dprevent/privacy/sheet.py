@@ -54,8 +54,9 @@ class Plan:
 
     columns: Sequence[Shown]
     classes: Partition  # which are buckets, where there are several groups
-    cells: Partition  # the parts of classes that must each meet l and t
-    key: Sequence[Shown]  # the columns that, with a row's bucket, tell its cell
+    key: Sequence[
+        Shown
+    ]  # the columns that, with a row's bucket, tell the rows that must meet l and t
 
     @property
     def groups(self) -> list[int]:
@@ -77,9 +78,6 @@ class Sheet:
 
     def field(self, column: Shown) -> Field:
         return self.table.fields[self.plan.columns.index(column)]
-
-    def named(self, name: str) -> Field:
-        return self.table.fields[self.table.names.index(name)]
 
     @property
     def column_groups(self) -> tuple[tuple[str, ...], ...]:

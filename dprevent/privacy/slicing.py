@@ -43,4 +43,4 @@ def plan(job: Job, parts: Sequence[Partition]) -> Plan:
             if field in job.fields
         ]
     columns.sort(key=lambda column: column.source.position)
-    return Plan(columns, buckets, cells, [c for c in columns if c.labels and c.group == last])
+    return Plan(columns, buckets, [c for c in columns if c.labels and c.group == last])
