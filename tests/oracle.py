@@ -64,9 +64,15 @@ class Counted:
         columns = sorted(c for c in rows[0] if c not in taken and len({r[c] for r in rows}) > 1)
         self.groups = groups_of(rows, protected)
         self.n, self.c = Counter(), Counter()
+        self.known_n, self.known_c = Counter(), Counter()  # the group and its control rows
         for row in rows:
             items = [(column, row[column]) for column in columns if row[column]]
             inside = [(), *(group for group in self.groups if holds(row, group))]
+            for group in self.groups:
+                if all(row[column] for column, _ in group):
+                    for context in subsets(items, longest):
+                        self.known_n[group, context] += 1
+                        self.known_c[group, context] += row["y"] == "no"
             for key in product(inside, subsets(items, longest)):
                 self.n[key] += 1
                 self.c[key] += row["y"] == "no"
@@ -77,7 +83,10 @@ class Counted:
         adverse = c[group, context]
         if proxy:
             adverse = n[group, premise] + c[(), premise] - n[(), premise]
-        return measure_of(measure, adverse, n[group, context], c[(), context], n[(), context])
+        if measure == "elift":
+            return measure_of(measure, adverse, n[group, context], c[(), context], n[(), context])
+        known = self.known_c[group, context], self.known_n[group, context]
+        return measure_of(measure, adverse, n[group, context], *known)
 
     def support(self, group, support):
         return support or max(20, math.ceil(Fraction(self.n[group, ()], 50)))
@@ -110,5 +119,6 @@ class Counted:
             for (a, b), size in n.items()
             if a
         )
-        p = hypergeom.sf(c[group, context] - 1, n[(), context], c[(), context], n[group, context])
+        known = self.known_n[group, context], self.known_c[group, context]
+        p = hypergeom.sf(c[group, context] - 1, *known, n[group, context])
         return p / (0.05 / 2 ** (len(context) + 1) / tests)

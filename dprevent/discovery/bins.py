@@ -8,6 +8,7 @@ from dprevent.discovery.survey import Survey, typed_number
 from dprevent.errors import OptionError
 from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import parse_condition
+from dprevent.model.parsing import texts
 from dprevent.model.settings import Settings
 from dprevent.model.text import fold
 
@@ -40,12 +41,12 @@ class Bins:
 
 def asked_bins(settings: Settings, names: Sequence[str]) -> dict[str, str]:
     """The cut points that the user typed, by column."""
-    asked = {}
+    asked: dict[str, str] = {}
     for text in settings.bins:
         condition = parse_condition(text, names, "--bins")
         if condition.operator != "=" or not condition.value:
             raise OptionError(f"--bins: write '{text}' as COLUMN=A,B,C, as in age=25,40,60.")
-        asked[condition.column] = condition.value
+        asked[condition.column] = ",".join([*texts(asked.get(condition.column)), condition.value])
     codes = set(map(fold, settings.categorical))
     return {name: cuts for name, cuts in asked.items() if fold(name) not in codes}
 

@@ -78,15 +78,22 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
             _refuse_second_header(engine, table, roles, survey, repeats[0].match(name))
     _refuse_lookalikes(named, matches, values)
     unique = sorted(set(matches), key=lambda match: (match.column.lower(), match.label))
-    if len(unique) > limits.PROTECTED_CONDITIONS:
+    control_columns = tuple(sorted({match.column for match in (*unique, *reference)}))
+    most = limits.PROTECTED_CONDITIONS - len(control_columns)
+    if len(unique) > most:
         widest = Counter(match.column for match in unique).most_common(1)[0][0]
         raise LimitError(
-            f"--protected gives more than {limits.PROTECTED_CONDITIONS} groups before they are "
+            f"--protected gives more than {most} groups before they are "
             f"combined, which is the limit. Name the values of '{widest}' that matter, "
             "or cut it with --bins."
         )
     return Protected(
-        replace(roles.reading(survey.columns), protected=tuple(unique), reference=reference),
+        replace(
+            roles.reading(survey.columns),
+            protected=tuple(unique),
+            reference=reference,
+            control_columns=control_columns,
+        ),
         frozenset(named),
         tuple(
             Reading(
@@ -183,6 +190,7 @@ def make_groups(
                 mask=mask,
                 named=len(own) == 1 and own[0] in protected.named,
                 columns=tuple(match.column for match in own),
+                barring=protected.roles.barring([match.column for match in own]),
                 rows=rows,
                 support=least,
                 floor=max(1, math.ceil(settings.p * min(least, rows)))
@@ -202,8 +210,14 @@ def support(settings: Settings, group_rows: int, all_rows: int) -> int:
 def load_members(engine: Engine, cells: Relation, groups: Sequence[Group]) -> Relation:
     """Which of the cells in a relation make up which group."""
     listed = engine.load(
-        {"group_id": "integer", "mask": "bigint", "support": "bigint", "least_rows": "bigint"},
-        [(group.id, group.mask, group.support, group.floor) for group in groups],
+        {
+            "group_id": "integer",
+            "mask": "bigint",
+            "barring": "bigint",
+            "support": "bigint",
+            "least_rows": "bigint",
+        },
+        [(group.id, group.mask, group.barring, group.support, group.floor) for group in groups],
     )
     return engine.table("discovery/members", cells=cells, groups=listed)
 

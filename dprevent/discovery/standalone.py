@@ -61,7 +61,9 @@ def standalone_query(table: Table, terms: Terms, name: str) -> str:
     by_column = itertools.groupby(range(len(slots)), key=lambda n: slots[n].column)
     choices = itertools.product(*([None, *own] for _, own in by_column))
     combinations = [
-        picked for choice in choices if (picked := [n for n in choice if n is not None])
+        (picked, roles.barring([slots[n].column for n in picked]))
+        for choice in choices
+        if (picked := [n for n in choice if n is not None])
     ]
 
     layout = TextLayout(names, order, terms.layout.max_length)

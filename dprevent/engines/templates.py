@@ -10,7 +10,6 @@ from typing import Any
 
 import jinja2
 
-from dprevent.model.terms import REFERENCE_BIT
 from dprevent.model.text import TWINS
 
 
@@ -53,7 +52,7 @@ def _environment() -> jinja2.Environment:
         ),
     )
     environment.filters.update(identifier=identifier, literal=literal)
-    environment.globals.update(TWINS=TWINS, REFERENCE_BIT=REFERENCE_BIT, comb=math.comb)
+    environment.globals.update(TWINS=TWINS, comb=math.comb)
     return environment
 
 

@@ -3,7 +3,7 @@
 from dprevent.errors import LimitError
 
 COLUMNS = 1_000
-PROTECTED_CONDITIONS = 62  # one bit each in a 63-bit word, beside the reference group's
+PROTECTED_CONDITIONS = 63  # one bit each, and one for each of their columns
 GROUPS = 1_000
 ITEMS = 5_040  # 80 words
 CONTEXTS = 2_000_000

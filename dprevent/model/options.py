@@ -61,7 +61,7 @@ class TermOptions(FormatOptions, total=False):
         Texts, Help("COND", "A protected group. A bare COLUMN makes one of each value. Repeat.")
     ]
     reference: Annotated[
-        Texts, Help("COND", "The control group. Default: the rest of the context.")
+        Texts, Help("COND", "Whom a protected column's groups are compared with. Repeat.")
     ]
     exclude: Annotated[Texts, Help("COND", "Rows that are not decisions. Repeat.")]
     context: Annotated[Texts, Help("COL", "Use only these context columns. Repeat.")]

@@ -14,9 +14,17 @@ def flag(option: str) -> str:
 
 
 def texts(value: Any) -> tuple[str, ...]:
-    """One text or several, as a tuple."""
+    """One text or several, as a tuple. A mapping gives conditions: {"sex": "F"} is sex=F."""
     if value is None:
         return ()
+    if isinstance(value, Mapping):
+        return tuple(
+            condition
+            for column, own in value.items()
+            for condition in [f"{column}={one}" for one in texts(own)] or [str(column)]
+        )
+    if isinstance(value, list | tuple):
+        return tuple(text for one in value for text in texts(one))
     several = isinstance(value, Iterable) and not isinstance(value, str)
     return tuple(map(str, value)) if several else (str(value),)
 

@@ -72,8 +72,8 @@ class Settings(Formats):
 
     @property
     def by_reference(self) -> bool:
-        """Whether the control rows are the reference group, and not the rest of the context."""
-        return bool(self.reference) and self.measure.against == "control"
+        """Whether a rule is judged on its group and control rows alone, and not on its whole context."""
+        return bool(self.reference)
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> "Settings":

@@ -1,6 +1,6 @@
 """The terms of an audit: columns, items, groups and thresholds, resolved once and frozen."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
@@ -11,7 +11,6 @@ from dprevent.model.measures import Formula, Rates
 from dprevent.model.settings import Settings
 
 LEAST_ROWS = 20  # in a group that can be judged, and in a rule by default
-REFERENCE_BIT = 1 << 62
 _EXACT = "decimal(38, 0)"
 
 
@@ -27,6 +26,7 @@ class Group:
     support: int
     floor: int  # the fewest rows in a context that must be counted: the support, or less
     columns: tuple[str, ...] = ()
+    barring: int = 0  # a row outside the group is one of its control rows if it has none of these
 
 
 def everyone(rows: int, support: int) -> Group:
@@ -54,13 +54,41 @@ class Roles:
     exclude: tuple[Match, ...] = ()
     needs_number: bool = False  # whether a decision must be a number to count
     protected: tuple[Match, ...] = ()  # the i-th sets bit i of a row's cell
-    reference: tuple[Match, ...] = ()  # a row that meets one in each column has REFERENCE_BIT
+    reference: tuple[Match, ...] = ()
+    control_columns: tuple[str, ...] = ()  # the protected columns, and those of the references
     weight: str | None = None
     survey_scale: int = 0  # survey weights are counted in units of 1 / this
 
     @property
     def decision(self) -> Column:
         return self.columns[self.adverse[0].column]
+
+    @property
+    def protected_bits(self) -> int:
+        return (1 << len(self.protected)) - 1
+
+    @property
+    def barring_bits(self) -> dict[str, int]:
+        """For each control column, the bit of the rows that it bars from being control rows.
+
+        Those are the rows whose value is unknown, or is not the column's reference if it has one.
+        """
+        return {name: 1 << 62 - n for n, name in enumerate(self.control_columns)}
+
+    def references_in(self, column: str) -> list[Match]:
+        return [match for match in self.reference if match.column == column]
+
+    def barring(self, columns: Collection[str]) -> int:
+        """The bits that bar rows for a group on these columns.
+
+        A reference in a column that is not protected holds for every group.
+        """
+        protected = {match.column for match in self.protected}
+        return sum(
+            bit
+            for name, bit in self.barring_bits.items()
+            if name in columns or name not in protected
+        )
 
     def reading(self, columns: Mapping[str, Column]) -> "Roles":
         """The same roles, able to read further columns and spellings."""

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from dprevent.model.measures import Rates
 from dprevent.model.settings import Settings
-from dprevent.model.terms import REFERENCE_BIT
 
-Flags = NDArray[np.bool_]
+Flags = NDArray[np.bool_ | np.int8]
 Counts = NDArray[np.int64]
 Floats = NDArray[np.float64]
 ALL = slice(None)
@@ -24,6 +23,7 @@ class Constraint:
     context: int
     premise: int
     mask: int  # of the group
+    barring: int  # of the group
     is_direct: bool
     scale: int  # what one row counts for in the group's and the control's rates
     is_first: bool  # whether the first audit found it
@@ -61,7 +61,9 @@ class Coverage:
         self._leads: Flags = (
             member | np.array([not rule.is_direct for rule in constraints])[:, None]
         )
-        self._control = (kinds >= REFERENCE_BIT) & ~member if settings.by_reference else None
+        unbarred = kinds & np.array([rule.barring for rule in constraints])[:, None] == 0
+        self._compared = member | unbarred
+        self._control = unbarred & ~member if settings.by_reference else None
         self._context = np.array([rule.context for rule in constraints])
         self._premise = np.array([rule.premise for rule in constraints])
         rows = np.array([self._row(rule) for rule in constraints])
@@ -94,10 +96,13 @@ class Coverage:
         """For the group, the context and the control rows: whether a grant lowers their rate."""
         context = self._inside(self._context[rules], classes)
         group = self._inside(self._premise[rules], classes)
-        group &= self._leads[rules].take(self._kind[classes], axis=1)
-        if self._control is None:
+        group = group & self._leads[rules].take(self._kind[classes], axis=1)
+        if self._control is None and self._compared.all():
             return group, context, context & ~group
-        return group, context, context & self._control[rules].take(self._kind[classes], axis=1)
+        compared = context & self._compared[rules].take(self._kind[classes], axis=1)
+        if self._control is None:  # what leaves an indirect rule's bound is put down to its control
+            return group, context, np.subtract(compared, group, dtype=np.int8)
+        return group, compared, context & self._control[rules].take(self._kind[classes], axis=1)
 
     def effect(self, rules: Counts | slice, classes: Counts | slice) -> Floats:
         parts = zip(self.flags(rules, classes), self._weights[:, rules], strict=True)

@@ -31,7 +31,7 @@ def frequent_rules(audit: Audit) -> FrequentRules:
     least = terms.settings.min_support or Amount.parse("min_support", "2%")
     support = max(1, int(-(-least.of(terms.rows) // 1)))
     protected = terms.with_role("protected")
-    roles = replace(terms.roles, protected=(), reference=())
+    roles = replace(terms.roles, protected=(), reference=(), control_columns=())
     if roles.survey_scale:
         roles = replace(roles, weight=None, survey_scale=0)
     fields = [table.field(name, "") for name in terms.with_role("context") + protected]

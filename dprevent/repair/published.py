@@ -15,7 +15,6 @@ from dprevent.discovery.counting import recounter
 from dprevent.engines.base import Relation, Row
 from dprevent.model.columns import Match
 from dprevent.model.measures import Rates
-from dprevent.model.terms import REFERENCE_BIT
 from dprevent.model.text import counted, fold
 from dprevent.repair.method import Job, Repair
 from dprevent.repair.pool import Edit, Pool, Reason
@@ -56,11 +55,13 @@ class Case:
     def others(self, amount: int, edits: Sequence[Edit], new_adverse: int) -> Move:
         """A move of favourable rows of the context that are in neither the group nor the proxy."""
         terms = self.pool.terms
-        control = {"cell": REFERENCE_BIT} if terms.settings.by_reference else {}
-        outside = [self.group] * (not terms.outside) + [self.bits("x")] * (
-            self.rule.kind == "indirect"
-        )
-        return Move(amount, 0, self.bits("w") | control, outside, edits, new_adverse)
+        outside: list[Bits] = [] if terms.outside else [self.group]
+        if self.rule.kind == "indirect":
+            outside.append(self.bits("x"))
+        if terms.settings.by_reference or terms.settings.measure.against == "control":
+            barring = terms.groups[self.rule.group_id].barring
+            outside += [{"cell": bit} for bit in terms.roles.barring_bits.values() if bit & barring]
+        return Move(amount, 0, self.bits("w"), outside, edits, new_adverse)
 
     def needed(self, after: Callable[[int], Rates]) -> int:
         """The fewest rows after which the rule passes, or else all that could qualify."""
@@ -193,8 +194,9 @@ def _writing(pool: Pool, match: Match) -> Edit:
     sets = bits(
         lambda other: other.column == match.column and other.holds(fold(value.raw), value.number)
     )
-    controls = [control for control in roles.reference if control.column == match.column]
-    if controls and not any(control.holds(fold(value.raw), value.number) for control in controls):
-        clears["cell"] |= REFERENCE_BIT
+    barred, references = roles.barring_bits.get(match.column, 0), roles.references_in(match.column)
+    clears["cell"] |= barred
+    if references and not any(one.holds(fold(value.raw), value.number) for one in references):
+        sets["cell"] |= barred
     word, held = next((word, bit) for word, bit in bits(match.__eq__).items() if bit)
     return Edit(roles.columns[match.column].field, value.raw, word, held, clears, sets)

@@ -70,6 +70,7 @@ class WorkingSet:
                 context=bits[self._context(rule, "w")],
                 premise=bits[self._context(rule, "x")],
                 mask=terms.groups[rule.group_id].mask,
+                barring=terms.groups[rule.group_id].barring,
                 is_direct=rule.kind == "direct",
                 scale=int(rule.scale),
                 is_first=rule.is_first > 0,

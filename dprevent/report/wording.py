@@ -119,7 +119,8 @@ def sentence(finding: Finding, result: AuditResult) -> str:
         )
     else:
         control = " and ".join(result.settings["reference"]) or "the others"
-        against = everyone if measure == "elift" else f"{percent(f.control_rate, 0)} of {control}"
+        by_context = measure == "elift" and not result.settings["reference"]
+        against = everyone if by_context else f"{percent(f.control_rate, 0)} of {control}"
         text = (
             f"{where}, {f.group_adverse:,} of {f.group_rows:,} rows with {f.group} had {adverse}, "
             f"{f.group_adverse / f.group_rows:.0%}, against {against} ({measure} {value})."
@@ -174,6 +175,8 @@ def quality(result: CompareResult) -> str:
 def terms(result: AuditResult) -> str:
     settings = result.settings
     support = settings["min_support"] or "2% of each group, at least 20"
+    if support.endswith("%"):
+        support += f" of the whole table ({counted(result.groups[0].support, 'row')})"
     parts = [
         f"Terms: adverse is {' or '.join(settings['adverse'])}",
         f"support {support}",

@@ -2,18 +2,19 @@
    In: rules, terms.
    Out: the columns of `rule` in rule.sql, significant, t1 to t4 (the table that was tested),
         and counted (whether it is a finding). #}
-{% from "discovery/rule.sql" import bound, confident, past_alpha, rule %}
+{% from "discovery/rule.sql" import bound, compared, confident, past_alpha, rule %}
 {% from "discovery/significance.sql" import beyond_chance, side %}
 {% from "discovery/words.sql" import anchor, same, subset, words %}
 {% set w = "w" if terms.roles.survey_scale else "" %}
 with rated as (
     select *,
-        {% for of in ("group", "context", "control") %}
+        {% for of in ("group", "control") %}
         {{ of }}_{{ w }}c as {{ of }}_rate_c, {{ of }}_{{ w }}n as {{ of }}_rate_n,
         {% endfor %}
+        {{ compared(terms, "b", "c") }} as context_rate_c, {{ compared(terms, "b", "n") }} as context_rate_n,
         {{ side(terms, "group", "t1", "t2") }},
         {{ side(terms, "control", "t3", "t4") }}
-    from {{ rules }}
+    from {{ rules }} as b
     where tested
 ),
 {# elb never exceeds the measure itself, so only these pairs can have a finding of either kind. #}

@@ -28,9 +28,10 @@ select *,
         {% for match in roles.protected %}
         + case when {{ holds(match, columns) }} then cast({{ 2 ** loop.index0 }} as bigint) else 0 end
         {% endfor %}
-        {% if roles.reference %}
-        + case when true{% for _, own in roles.reference | groupby("column") %} and {{ any_holds(own, columns) }}{% endfor %} then {{ REFERENCE_BIT }} else 0 end
-        {% endif %}
+        {% for name, bit in roles.barring_bits.items() %}
+        {% set references = roles.references_in(name) %}
+        + case when {{ any_holds(references, columns) if references else filled(columns[name]) }} then 0 else {{ bit }} end
+        {% endfor %}
     as bigint) as cell,
     case when {{ any_holds(roles.adverse, columns) }} then 1 else 0 end as adverse,
     {% if roles.weight %}

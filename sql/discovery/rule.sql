@@ -8,6 +8,17 @@
     ({{ x }}.group_{{ w }}n + {{ x }}.context_{{ w }}c - {{ x }}.context_{{ w }}n)
 {%- endmacro %}
 
+{# A count of the rows that elift compares a group with: its whole context, or with a reference
+   just the group and its control rows. #}
+{% macro compared(terms, b, count) -%}
+    {%- set w = "w" if terms.roles.survey_scale else "" -%}
+    {%- if terms.settings.by_reference -%}
+    {{ b }}.group_{{ w }}{{ count }} + {{ b }}.control_{{ w }}{{ count }}
+    {%- else -%}
+    {{ b }}.context_{{ w }}{{ count }}
+    {%- endif -%}
+{%- endmacro %}
+
 {# The columns of a rule: what names it, its counts, and the three rates that a measure takes.
 
    Its betas are ratios of whole numbers: beta1 = k_ax / k_ab and beta2 = k_ax / k_x. Where they are
@@ -38,13 +49,13 @@
     {{ kx }} as scale,
     {{ adverse }} as group_rate_c,
     {{ size }} as group_rate_n,
-    {{ b }}.context_{{ w }}c as context_rate_c,
-    {{ b }}.context_{{ w }}n as context_rate_n,
+    {{ compared(terms, b, "c") }} as context_rate_c,
+    {{ compared(terms, b, "n") }} as context_rate_n,
     {% if terms.settings.by_reference %}
     {{ b }}.control_{{ w }}c as control_rate_c, {{ b }}.control_{{ w }}n as control_rate_n
     {% else %}
-    {{ kx }} * {{ b }}.context_{{ w }}c - {{ adverse }} as control_rate_c,
-    {{ kx }} * {{ b }}.context_{{ w }}n - {{ size }} as control_rate_n
+    {{ kx }} * ({{ b }}.group_{{ w }}c + {{ b }}.control_{{ w }}c) - {{ adverse }} as control_rate_c,
+    {{ kx }} * ({{ b }}.group_{{ w }}n + {{ b }}.control_{{ w }}n) - {{ size }} as control_rate_n
     {% endif %}
 {%- endmacro %}
 

@@ -6,28 +6,23 @@
 {% from "discovery/counts.sql" import total %}
 {% from "discovery/words.sql" import size, words %}
 {% set layout = terms.layout %}
-{% set reference = "cell >= %d" % REFERENCE_BIT if terms.settings.by_reference else none %}
 with contexts as (
-    select {{ words(layout) }}
+    select {{ words(layout) }}, barring
         {% for count in names %}
         , {{ total(count) }} as context_{{ count }}
-        {% if reference %}
-        , {{ total(count, reference) }} as reference_{{ count }}
-        {% endif %}
+        , {{ total(count, "(cell & barring) = 0") }} as unbarred_{{ count }}
         {% endfor %}
-    from {{ counts }}
-    group by {{ words(layout) }}
+    from {{ counts }} cross join (select distinct barring from {{ members }}) as barrings
+    group by {{ words(layout) }}, barring
 ),
 in_groups as (
-    select {{ words(layout) }}, group_id, support, least_rows, {{ size(layout) }} as size
+    select {{ words(layout) }}, group_id, barring, support, least_rows, {{ size(layout) }} as size
         {% for count in names %}
         , {{ total(count) }} as group_{{ count }}
-        {% if reference %}
-        , {{ total(count, reference) }} as shared_{{ count }}
-        {% endif %}
+        , {{ total(count, "(cell & barring) = 0") }} as unbarred_group_{{ count }}
         {% endfor %}
     from {{ counts }} join {{ members }} using (cell)
-    group by {{ words(layout) }}, group_id, support, least_rows
+    group by {{ words(layout) }}, group_id, barring, support, least_rows
 ),
 pairs as (
     select *, size <= {{ layout.max_length }} and (group_n >= support{{ " or size = 0" if not terms.settings.min_support }}) as tested
@@ -40,6 +35,6 @@ lengths as (
 select group_id, support, {{ words(layout) }}, size, tested or size = 0 as tested, tests
     {% for count in names %}
     , group_{{ count }}, context_{{ count }}
-    , {{ "reference_%s - shared_%s" % (count, count) if reference else "context_%s - group_%s" % (count, count) }} as control_{{ count }}
+    , unbarred_{{ count }} - unbarred_group_{{ count }} as control_{{ count }}
     {% endfor %}
-from pairs join contexts using ({{ words(layout) }}) join lengths using (size)
+from pairs join contexts using ({{ words(layout) }}, barring) join lengths using (size)

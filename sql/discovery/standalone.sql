@@ -73,15 +73,15 @@ cells as (
     group by {{ first(1 + slots | length) }}
 ),
 in_group as (
-    {% for combination in combinations %}
-    select cell, n, everyone, g{{ combination | join(" || ' & ' || g") }} as group_id from cells
+    {% for combination, barring in combinations %}
+    select cell, n, everyone, cast({{ barring }} as bigint) as barring, g{{ combination | join(" || ' & ' || g") }} as group_id from cells
     {{ "union all" if not loop.last }}
     {% endfor %}
 ),
 members as (
-    select cell, group_id, support, support as least_rows
+    select cell, group_id, barring, support, support as least_rows
     from (
-        select cell, group_id,
+        select cell, group_id, barring,
             {% if not settings.min_support %}
             greatest(20, ceil(sum(n) over (partition by group_id) / 50)) as support
             {% else %}

@@ -7,7 +7,8 @@ from (
     select {{ unit_columns(pool) }}
     from {{ rows }}
     {% if pool.grants_only %}
-    where adverse = 1{{ " and (cell & %d) <> 0" % (REFERENCE_BIT - 1) if not pool.terms.outside }}
+    where adverse = 1{% if not pool.terms.outside %} and (cell & {{ pool.roles.protected_bits }}) <> 0{% endif %}
+
     {% endif %}
 ) as one_hot
 group by {{ pool.key | join(", ") }}

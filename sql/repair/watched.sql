@@ -1,5 +1,5 @@
 {# The rows of rules.sql that the rules of a pass are judged by.
-   In: queue, rules, terms. Out: those rows' names and counts, with their group's mask. #}
+   In: queue, rules, terms. Out: those rows' names and counts, with their group's mask and barring. #}
 {% from "discovery/words.sql" import renamed, words %}
 {% set layout = terms.layout %}
 with needed as (
@@ -10,5 +10,6 @@ with needed as (
 )
 select group_id, {{ words(layout) }}, size,
     cast(case group_id{% for group in terms.counted_groups %} when {{ group.id }} then {{ group.mask }}{% endfor %} end as bigint) as mask,
+    cast(case group_id{% for group in terms.counted_groups %} when {{ group.id }} then {{ group.barring }}{% endfor %} end as bigint) as barring,
     group_n, group_c, context_n, context_c, control_n, control_c
 from {{ rules }} join needed using (group_id, {{ words(layout) }})
