@@ -76,6 +76,7 @@ def standalone_query(table: Table, terms: Terms, name: str) -> str:
         combinations=combinations,
         bins=bins,
         missing=MISSING,
+        required=_required(terms),
     )
 
 
@@ -84,6 +85,16 @@ def _through_text(column: Column) -> Column:
     typed: dict[str | None, str] = {"native": "plain", "date": "ymd"}
     field = replace(column.field, storage="other")
     return Column(field, typed.get(column.format, column.format), by_folding=True)
+
+
+def _required(terms: Terms) -> list[Match]:
+    """The named groups and references. For `sex!=M`, the value M must be there too."""
+    given = [*_named(terms), *terms.roles.reference]
+    return given + [
+        replace(match, negated=False, label=match.label.replace("!=", "="))
+        for match in given
+        if match.negated
+    ]
 
 
 def _named(terms: Terms) -> list[Match]:

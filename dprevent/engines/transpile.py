@@ -80,6 +80,8 @@ _REWRITES: dict[str, dict[str, Callable[[exp.Expr], exp.Expr]]] = {
         "DataType": _restored_type,
         "RegexpExtract": _regexp_substr,
         "bit_count": lambda node: _call("bit_count", exp.cast(node.expressions[0], "bit(64)")),
+        # PostgreSQL's SQL cannot raise an error, but a cast that fails quotes the text.
+        "error": lambda node: exp.cast(node.expressions[0], "integer"),
         "nfc_normalize": lambda node: _call("normalize", *node.expressions),
     },
     "spark": _SHARED
@@ -89,6 +91,7 @@ _REWRITES: dict[str, dict[str, Callable[[exp.Expr], exp.Expr]]] = {
         "RegexpReplace": lambda n: _call(
             "regexp_replace", n.this, n.expression, n.args["replacement"]
         ),
+        "error": lambda node: _call("raise_error", *node.expressions),
         "nfc_normalize": lambda node: node.expressions[0].copy(),  # Spark has none
     },
 }

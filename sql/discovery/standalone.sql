@@ -3,7 +3,8 @@
    It must find values that appear after it was written, so an item is its label and not a bit: word i
    is column i's label, or ''. The sweep is a chain of CTEs, and the rest is the audit's own templates.
    In: table, fields, terms (with a TextLayout), slots (for each protected column, its conditions;
-       none stands for the column's own values), bins (by column), missing (a pattern). #}
+       none stands for the column's own values), bins (by column), missing (a pattern),
+       required (the conditions that some row must meet). #}
 {% from "discovery/counts.sql" import count_rows, totals %}
 {% from "discovery/reading.sql" import any_holds, fold, holds %}
 {% from "discovery/words.sql" import first, length, words %}
@@ -97,8 +98,6 @@ state0 as (
     select {{ words(layout) }}, itemized.cell, 0 as size, coalesce(1e0 / least_support, 0) as share, {{ roles.counts | join(", ") }}
     from itemized
     left join (select cell, min(support) as least_support from members group by cell) as least_supports on least_supports.cell = itemized.cell
-    {# Fail, and do not pass, if the decisions have come to be spelled another way. #}
-    where 1 = (select case when sum(c) > 0 then 1 else cast('no decision is adverse among rows: ' || cast(count(*) as varchar) as integer) end from profiles)
 ),
 {% for word in layout.sweep_order %}
 state{{ loop.index }} as (
@@ -116,5 +115,29 @@ rules as (
     {% include "discovery/rules.sql" %}
     {% endwith %}
 ),
-findings as ({% with rules = "rules" %}{% include "discovery/findings.sql" %}{% endwith %})
-{% with findings = "findings", most = none %}{% include "discovery/described.sql" %}{% endwith %}
+findings as ({% with rules = "rules" %}{% include "discovery/findings.sql" %}{% endwith %}),
+described as ({% with findings = "findings", most = none %}{% include "discovery/described.sql" %}{% endwith %}),
+{# With values that were recoded or lost, there would be no findings, and a test would pass. #}
+checked as (
+    select case
+        when coalesce(sum(adverse), 0) = 0 then 'dprevent: no decision is adverse'
+        when sum(adverse) = count(*) then 'dprevent: every decision is adverse'
+        {% for match in required %}
+        when count(case when {{ holds(match, columns) }} then 1 end) = 0 then 'dprevent: no row has ' || {{ match.label | literal }}
+        {% endfor %}
+        {% for slot in slots if not slot.match %}
+        when count(case when not regexp_matches({{ key(slot.column) }}, {{ missing | literal }}) then 1 end) = 0
+            then 'dprevent: no values are in ' || {{ slot.column | literal }}
+        {% endfor %}
+        end as problem
+    from decisions
+    union all
+    select case when count(*) = 0 then 'dprevent: there is no row in any protected group' end from members
+)
+select * from described
+union all
+{# This branch gives no row, or fails. A mere filter could be skipped when nothing is found. #}
+select described.*
+from (select min(problem) as problem from checked) as first_problem left join described on false
+where case when problem is null then 0 else cast(error(problem) as integer) end = 1
+order by affected desc, kind, "group", context, proxy

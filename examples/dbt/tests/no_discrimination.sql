@@ -299,12 +299,6 @@ WITH source AS (
       cell
   ) AS least_supports
     ON least_supports.cell = itemized.cell
-  WHERE
-    1 = (
-      SELECT
-        CASE WHEN SUM(c) > 0 THEN 1 ELSE CAST('no decision is adverse among rows: ' || CAST(COUNT(*) AS TEXT) AS INT) END
-      FROM profiles
-    )
 ), state1 AS (
   SELECT
     w0 AS w0,
@@ -1049,86 +1043,139 @@ WITH source AS (
         )
       ) >= 0
     )
-)
-SELECT
-  kind,
-  group_id AS "group",
-  CONCAT_WS(' & ', CAST(NULL AS TEXT), NULLIF(w0, ''), NULLIF(w1, ''), NULLIF(w2, ''), NULLIF(w3, ''), NULLIF(w4, ''), NULLIF(w5, ''), NULLIF(w6, '')) AS context,
-  CONCAT_WS(' & ', CAST(NULL AS TEXT), NULLIF(x0, w0), NULLIF(x1, w1), NULLIF(x2, w2), NULLIF(x3, w3), NULLIF(x4, w4), NULLIF(x5, w5), NULLIF(x6, w6)) AS proxy,
-  COALESCE((
-    CAST(group_rate_c AS DOUBLE) * CAST(context_rate_n AS DOUBLE)
-  ) / NULLIF((
-    CAST(group_rate_n AS DOUBLE) * CAST(context_rate_c AS DOUBLE)
-  ), 0), CAST('Infinity' AS DOUBLE)) AS "value",
-  group_n AS group_rows,
-  group_c AS group_adverse,
-  context_n AS context_rows,
-  context_c AS context_adverse,
-  significant,
-  CASE WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0 THEN 1 / (
-    CAST(group_rate_n AS DOUBLE) / context_rate_n + (
-      1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
-    ) / (
-      h1 / (
-        h1 + h2
-      ) / (
-        h3 / (
-          h3 + h4
-        )
-      ) * EXP((
-        -1 * 1.95996398e0
-      ) * SQRT(h2 / h1 / (
-        h1 + h2
-      ) + h4 / h3 / (
-        h3 + h4
-      )))
-    )
-  ) END AS low,
-  CASE WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0 THEN 1 / (
-    CAST(group_rate_n AS DOUBLE) / context_rate_n + (
-      1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
-    ) / (
-      h1 / (
-        h1 + h2
-      ) / (
-        h3 / (
-          h3 + h4
-        )
-      ) * EXP((
-        1 * 1.95996398e0
-      ) * SQRT(h2 / h1 / (
-        h1 + h2
-      ) + h4 / h3 / (
-        h3 + h4
-      )))
-    )
-  ) END AS high,
-  CASE WHEN kind = 'indirect' THEN premise_n END AS proxy_rows,
-  CASE WHEN kind = 'indirect' THEN premise_c END AS proxy_adverse,
-  CAST(control_rate_c AS DOUBLE) / NULLIF(control_rate_n, 0) AS control_rate,
-  FLOOR(0.5e0 + 10 * group_n * (
-    CAST(group_rate_c AS DOUBLE) / CAST(group_rate_n AS DOUBLE) - CAST(context_rate_c AS DOUBLE) / CAST(context_rate_n AS DOUBLE)
-  )) / 10 AS affected,
-  CAST(NULL AS TEXT) AS explained_by
-FROM (
+), described AS (
   SELECT
-    *,
-    t1 + half AS h1,
-    t2 + half AS h2,
-    t3 + half AS h3,
-    t4 + half AS h4
+    kind,
+    group_id AS "group",
+    CONCAT_WS(' & ', CAST(NULL AS TEXT), NULLIF(w0, ''), NULLIF(w1, ''), NULLIF(w2, ''), NULLIF(w3, ''), NULLIF(w4, ''), NULLIF(w5, ''), NULLIF(w6, '')) AS context,
+    CONCAT_WS(' & ', CAST(NULL AS TEXT), NULLIF(x0, w0), NULLIF(x1, w1), NULLIF(x2, w2), NULLIF(x3, w3), NULLIF(x4, w4), NULLIF(x5, w5), NULLIF(x6, w6)) AS proxy,
+    COALESCE((
+      CAST(group_rate_c AS DOUBLE) * CAST(context_rate_n AS DOUBLE)
+    ) / NULLIF((
+      CAST(group_rate_n AS DOUBLE) * CAST(context_rate_c AS DOUBLE)
+    ), 0), CAST('Infinity' AS DOUBLE)) AS "value",
+    group_n AS group_rows,
+    group_c AS group_adverse,
+    context_n AS context_rows,
+    context_c AS context_adverse,
+    significant,
+    CASE WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0 THEN 1 / (
+      CAST(group_rate_n AS DOUBLE) / context_rate_n + (
+        1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
+      ) / (
+        h1 / (
+          h1 + h2
+        ) / (
+          h3 / (
+            h3 + h4
+          )
+        ) * EXP((
+          -1 * 1.95996398e0
+        ) * SQRT(h2 / h1 / (
+          h1 + h2
+        ) + h4 / h3 / (
+          h3 + h4
+        )))
+      )
+    ) END AS low,
+    CASE WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0 THEN 1 / (
+      CAST(group_rate_n AS DOUBLE) / context_rate_n + (
+        1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
+      ) / (
+        h1 / (
+          h1 + h2
+        ) / (
+          h3 / (
+            h3 + h4
+          )
+        ) * EXP((
+          1 * 1.95996398e0
+        ) * SQRT(h2 / h1 / (
+          h1 + h2
+        ) + h4 / h3 / (
+          h3 + h4
+        )))
+      )
+    ) END AS high,
+    CASE WHEN kind = 'indirect' THEN premise_n END AS proxy_rows,
+    CASE WHEN kind = 'indirect' THEN premise_c END AS proxy_adverse,
+    CAST(control_rate_c AS DOUBLE) / NULLIF(control_rate_n, 0) AS control_rate,
+    FLOOR(0.5e0 + 10 * group_n * (
+      CAST(group_rate_c AS DOUBLE) / CAST(group_rate_n AS DOUBLE) - CAST(context_rate_c AS DOUBLE) / CAST(context_rate_n AS DOUBLE)
+    )) / 10 AS affected,
+    CAST(NULL AS TEXT) AS explained_by
   FROM (
     SELECT
       *,
-      CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END AS half
-    FROM findings
-  ) AS halved
-) AS corrected
+      t1 + half AS h1,
+      t2 + half AS h2,
+      t3 + half AS h3,
+      t4 + half AS h4
+    FROM (
+      SELECT
+        *,
+        CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END AS half
+      FROM findings
+    ) AS halved
+  ) AS corrected
+  WHERE
+    counted
+  ORDER BY
+    affected DESC,
+    premise_size,
+    kind,
+    "group",
+    context,
+    proxy
+), checked AS (
+  SELECT
+    CASE
+      WHEN COALESCE(SUM(adverse), 0) = 0
+      THEN 'dprevent: no decision is adverse'
+      WHEN SUM(adverse) = COUNT(*)
+      THEN 'dprevent: every decision is adverse'
+      WHEN COUNT(
+        CASE
+          WHEN (
+            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t2, '[^ -~]') THEN TRANSLATE(t2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('minority')
+          )
+          THEN 1
+        END
+      ) = 0
+      THEN 'dprevent: no row has ' || 'origin=minority'
+      WHEN COUNT(
+        CASE
+          WHEN (
+            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t1, '[^ -~]') THEN TRANSLATE(t1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('f', 'false')
+          )
+          THEN 1
+        END
+      ) = 0
+      THEN 'dprevent: no row has ' || 'sex=F'
+    END AS problem
+  FROM decisions
+  UNION ALL
+  SELECT
+    CASE WHEN COUNT(*) = 0 THEN 'dprevent: there is no row in any protected group' END
+  FROM members
+)
+SELECT
+  *
+FROM described
+UNION ALL
+SELECT
+  described.*
+FROM (
+  SELECT
+    MIN(problem) AS problem
+  FROM checked
+) AS first_problem
+LEFT JOIN described
+  ON FALSE
 WHERE
-  counted
+  CASE WHEN problem IS NULL THEN 0 ELSE CAST(ERROR(problem) AS INT) END = 1
 ORDER BY
   affected DESC,
-  premise_size,
   kind,
   "group",
   context,
