@@ -19,6 +19,11 @@
     {{ "c%d" % field.position if field.storage == "text" else "cast(c%d as varchar)" % field.position }}
 {%- endmacro %}
 
+{# The text of a column in a row of rows.sql. #}
+{% macro row_text(column) -%}
+    {% if column.format %}{{ text(column.field) }}{% else %}t{{ column.field.position }}{% endif %}
+{%- endmacro %}
+
 {# Typographic and full-width characters as their plain twins. #}
 {% macro plain(x) -%}
     case when regexp_matches({{ x }}, '[^ -~]') then translate({{ x }}, {{ TWINS.keys() | join | literal }}, {{ TWINS.values() | join | literal }}) else {{ x }} end
@@ -43,6 +48,22 @@
         coalesce({{ _dressed(x, format, ",") }}, try_cast(translate({{ x }}, ',.', '.x') as double))
     {%- else -%}
         {{ _date(x, format) }}
+    {%- endif -%}
+{%- endmacro %}
+
+{# The number in a source's cell. #}
+{% macro cell_number(column) -%}
+    {%- set stored %}c{{ column.field.position }}{% endset -%}
+    {%- if column.format == "native" and column.field.storage == "integer" -%}
+        {{ number(stored, column.format) }}
+    {%- elif column.format in ("native", "date") -%}
+        {{ finite(number(stored, column.format)) }}
+    {%- elif column.format == "plain" -%}
+        {{ finite(number(text(column.field), column.format)) }}
+    {%- elif column.format in ("point", "comma") -%}
+        {{ finite(number(plain(text(column.field)), column.format)) }}
+    {%- else -%}
+        {{ number(plain(text(column.field)), column.format) }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -85,11 +106,11 @@
             {%- endfor -%}
         {%- elif column.by_folding -%}
             {# A table may come to hold yes and no as booleans. #}
-            {{ fold("t%d" % at) }} in ({{ [match.text, {"yes": "true", "y": "true", "t": "true", "no": "false", "n": "false", "f": "false"}.get(match.text, match.text)] | unique | list | literal }})
+            {{ fold(row_text(column)) }} in ({{ [match.text, {"yes": "true", "y": "true", "t": "true", "no": "false", "n": "false", "f": "false"}.get(match.text, match.text)] | unique | list | literal }})
         {%- elif column.spellings.get(match.text, ()) | length == 1 -%}
-            t{{ at }} = {{ column.spellings[match.text] | literal }}
+            {{ row_text(column) }} = {{ column.spellings[match.text] | literal }}
         {%- elif column.spellings.get(match.text) -%}
-            t{{ at }} in ({{ column.spellings[match.text] | literal }})
+            {{ row_text(column) }} in ({{ column.spellings[match.text] | literal }})
         {%- else -%}
             false
         {%- endif -%}
@@ -110,8 +131,8 @@
     {%- if column.format in ("native", "date") or column.field.storage == "single" -%}
         x{{ at }} is not null
     {%- elif column.by_folding -%}
-        {{ fold("t%d" % at) }} <> ''
+        {{ fold(row_text(column)) }} <> ''
     {%- else -%}
-        ({% for blank in (("",) + column.spellings.get("", ())) | unique %}{{ " and " if not loop.first }}t{{ at }} <> {{ blank | literal }}{% endfor %})
+        ({% for blank in (("",) + column.spellings.get("", ())) | unique %}{{ " and " if not loop.first }}{{ row_text(column) }} <> {{ blank | literal }}{% endfor %})
     {%- endif -%}
 {%- endmacro %}

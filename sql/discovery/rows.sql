@@ -1,27 +1,21 @@
 {# The rows that count as decisions.
    In: source (row_id, c0, c1, ...), roles.
-   Out: the source's columns; t<i> and x<i>, column i as text and as a number;
+   Out: the source's columns; x<i>, column i as a number, or else t<i>, as text
+        (never both, since PostgreSQL allows a query 1,664 columns);
         cell, with one bit for each protected condition that the row meets;
         adverse (0 or 1); weight. #}
-{% from "discovery/reading.sql" import text, plain, number, finite, holds, any_holds, filled %}
+{% from "discovery/reading.sql" import text, cell_number, holds, any_holds, filled %}
 {% set columns = roles.columns %}
-with parsed as (
+with readable as (
     select *
         {% for column in columns.values() %}
-        {% set at = column.field.position %}
-        , {{ text(column.field) }} as t{{ at }}
         {% if column.format %}
-        , {{ number("c%d" % at if column.format in ("native", "date") else text(column.field) if column.format == "plain" else plain(text(column.field)), column.format) }} as p{{ at }}
+        , {{ cell_number(column) }} as x{{ column.field.position }}
+        {% else %}
+        , {{ text(column.field) }} as t{{ column.field.position }}
         {% endif %}
         {% endfor %}
     from {{ source }}
-),
-readable as (
-    select *
-        {% for column in columns.values() if column.format %}
-        , {{ finite("p%d" % column.field.position) }} as x{{ column.field.position }}
-        {% endfor %}
-    from parsed
 )
 select *,
     cast(0

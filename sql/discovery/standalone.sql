@@ -6,7 +6,7 @@
        none stands for the column's own values), bins (by column), missing (a pattern),
        required (the conditions that some row must meet). #}
 {% from "discovery/counts.sql" import count_rows, totals %}
-{% from "discovery/reading.sql" import any_holds, fold, holds %}
+{% from "discovery/reading.sql" import any_holds, fold, holds, row_text %}
 {% from "discovery/words.sql" import first, length, words %}
 {% set layout, roles, settings = terms.layout, terms.roles, terms.settings %}
 {% set columns = roles.columns %}
@@ -15,14 +15,14 @@
 {% macro key(name) -%}
     {%- set at = columns[name].field.position -%}
     {%- if bins[name] -%}
-    case {% for item in bins[name] %}when {{ holds(item, columns) }} then {{ item.label | literal }} {% endfor %}else nullif({{ fold("t%d" % at) }}, '') end
+    case {% for item in bins[name] %}when {{ holds(item, columns) }} then {{ item.label | literal }} {% endfor %}else nullif({{ fold(row_text(columns[name])) }}, '') end
     {%- else -%}
-    {{ "coalesce(cast(x%d as varchar), " % at if columns[name].format else "(" }}nullif({{ fold("t%d" % at) }}, ''))
+    {{ "coalesce(cast(x%d as varchar), " % at if columns[name].format else "(" }}nullif({{ fold(row_text(columns[name])) }}, ''))
     {%- endif -%}
 {%- endmacro %}
 {% macro label(name) -%}
     {%- set at = columns[name].field.position -%}
-    case {% for item in bins[name] %}when {{ holds(item, columns) }} then {{ item.label | literal }} {% endfor %}when true then {{ (name ~ "=") | literal }} || {{ "regexp_replace(trim(t%d), '[.]0+$', '', 'g')" % at if columns[name].format else "trim(t%d)" % at }} end
+    case {% for item in bins[name] %}when {{ holds(item, columns) }} then {{ item.label | literal }} {% endfor %}when true then {{ (name ~ "=") | literal }} || {% if columns[name].format %}regexp_replace(trim({{ row_text(columns[name]) }}), '[.]0+$', '', 'g'){% else %}trim(t{{ at }}){% endif %} end
 {%- endmacro %}
 
 with source as ({% with key = none, order = none %}{% include "tables/table_rows.sql" %}{% endwith %}),

@@ -1,6 +1,8 @@
 {# Macros for the words of the one-hot table: BIGINT columns w0, w1, ... with one bit per item.
    In standalone.sql the layout is `as_text`, and each word is the label of one column's item. #}
 
+{% from "discovery/reading.sql" import holds, row_text %}
+
 {% macro words(layout, prefix="w") -%}
     {% for word in layout.words %}{{ prefix }}{{ word }}{{ ", " if not loop.last }}{% endfor %}
 {%- endmacro %}
@@ -59,12 +61,11 @@
     {%- set spellings = [] -%}
     {%- for item in items %}{% set _ = spellings.extend(column.spellings.get(item.text, ())) %}{% endfor -%}
     {%- if spellings and not (column.by_folding or items | selectattr("bounds") | list or items | selectattr("negated") | list) -%}
-    when t{{ column.field.position }} not in ({{ spellings | literal }}) then 0
+    when {{ row_text(column) }} not in ({{ spellings | literal }}) then 0
     {%- endif -%}
 {%- endmacro %}
 
 {# The words of a row of rows.sql. #}
-{% from "discovery/reading.sql" import holds %}
 {% macro encoded(layout, columns, prefix="w") -%}
     {% for word in layout.words %}
     cast(0

@@ -1,8 +1,8 @@
 {# The commonest value that meets a Match, as the table writes it.
    In: rows, match, columns. Out: one row: raw, number. #}
-{% from "discovery/reading.sql" import holds %}
+{% from "discovery/reading.sql" import holds, row_text %}
 {% set column = columns[match.column] %}
-select t{{ column.field.position }} as raw, {{ "min(x%d)" % column.field.position if column.format else "cast(null as double)" }} as number
+select {{ row_text(column) }} as raw, {{ "min(x%d)" % column.field.position if column.format else "cast(null as double)" }} as number
 from {{ rows }}
 where {{ holds(match, columns) }}
 group by 1
