@@ -9,7 +9,31 @@ from typing import Any
 import duckdb
 
 from dprevent.engines.base import Engine, Relation
-from dprevent.errors import OptionError, TableError
+from dprevent.errors import EngineError, OptionError, TableError
+
+# The settings that bear on results. Each has the value that is set, and then its other spellings.
+_SETTINGS = {
+    "dialect_compatibility_mode": ("none",),
+    "preserve_identifier_case": ("preserve_case", "true"),
+    "preserve_insertion_order": ("true",),
+    "default_order": ("asc", "ascending"),
+    "default_null_order": ("nulls_last",),
+    "default_collation": ("",),
+    "integer_division": ("false",),
+    "ieee_floating_point_ops": ("true",),
+    "TimeZone": ("utc", "etc/utc"),
+    "Calendar": ("gregorian",),
+    "disable_timestamptz_casts": ("false",),
+    "scalar_subquery_error_on_multiple_rows": ("true",),
+    "binary_as_string": ("false",),
+    "file_search_path": ("",),
+    "json_geometry_format": ("wkt",),
+    "errors_as_json": ("false",),
+    "arrow_large_buffer_size": ("false",),
+    "arrow_lossless_conversion": ("false",),
+    "arrow_output_list_view": ("false",),
+    "arrow_output_version": ("1.0",),
+}
 
 
 class DuckEngine(Engine):
@@ -26,6 +50,7 @@ class DuckEngine(Engine):
         super().__init__(show_sql=show_sql)
         self.connection = connection
         self._borrowed = borrowed
+        self._former_clock: dict[str, str] = {}
 
     def drop(self, *relations: Relation) -> None:
         """On a connection of our own, what is small can wait until it closes."""
@@ -66,7 +91,58 @@ class DuckEngine(Engine):
 
     @contextlib.contextmanager
     def session(self, *, write: bool) -> Iterator[None]:
-        with self.scope() if self._borrowed else contextlib.nullcontext():
+        if not self._borrowed:
+            yield
+            return
+        found = self.numbers("engines/settings", names=list(_SETTINGS))
+        differing = {
+            name: value for name, value, _ in found if value.lower() not in _SETTINGS[name]
+        }
+        self._former_clock = {n: differing[n] for n in ("TimeZone", "Calendar") if n in differing}
+        with self._settings({name: _SETTINGS[name][0] for name in differing}), self.scope():
+            yield
+
+    def on_former_clock(self) -> contextlib.AbstractContextManager[None]:
+        """In the time zone and calendar that the connection came with, or else the machine's."""
+        if self._borrowed:
+            return self._settings(self._former_clock)
+        with duckdb.connect() as plain:
+            found = DuckEngine(plain).numbers("engines/settings", names=["TimeZone", "Calendar"])
+        return self._settings({name: value for name, value, _ in found})
+
+    @contextlib.contextmanager
+    def _settings(self, values: Mapping[str, str]) -> Iterator[None]:
+        """For this connection alone, since a plain SET would reach all others of the database."""
+        found = self.numbers("engines/settings", names=list(values)) if values else []
+        former: dict[str, str | None] = {}
+        try:
+            for name, value, scope in found:
+                try:
+                    self.execute("engines/set", name=name, value=values[name])
+                except EngineError as error:
+                    raise OptionError(
+                        f"con must have {name} = '{values[name]}', or let it be set: {error.cause}"
+                    ) from error
+                former[name] = value if scope == "LOCAL" else None
+            yield
+        finally:
+            if former:
+                with self._despite_abort():
+                    for name, value in former.items():
+                        self.execute("engines/set", name=name, value=value)
+
+    @contextlib.contextmanager
+    def _despite_abort(self) -> Iterator[None]:
+        """An aborted transaction takes only ROLLBACK. Its owner gets an aborted one back."""
+        try:
+            self._execute("select 1")
+        except duckdb.TransactionException:
+            self._execute("rollback")
+            yield
+            self._execute("begin")
+            with contextlib.suppress(duckdb.Error):
+                self._execute("select error('aborted')")
+        else:
             yield
 
     def stream(self, template: str, **parameters: Any) -> Iterator[tuple[Any, ...]]:
@@ -122,6 +198,7 @@ def connect(
         raise TableError(f"Cannot open {database}: {error}") from error
     connection.execute(
         "set enable_progress_bar = false; set parquet_metadata_cache = true;"
+        "set TimeZone = 'UTC'; set Calendar = 'gregorian';"  # or else they follow the machine's
         # The steps are many and simple, and these optimizers cost them more than they save.
         "set disabled_optimizers = 'join_filter_pushdown, compressed_materialization, common_subplan'"
     )
