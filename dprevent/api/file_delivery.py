@@ -11,6 +11,7 @@ from dprevent.tables import change_log
 from dprevent.tables.csv_source import CsvSource
 from dprevent.tables.export import convert
 from dprevent.tables.files import FileSource, Written, is_parquet_name
+from dprevent.tables.lakes import check_writable
 from dprevent.tables.outputs import Outputs
 from dprevent.tables.source import PART_BITS, Edits, Table
 
@@ -31,6 +32,7 @@ class FileDelivery(Delivery):
         if self._in_place and not self._log:
             self._log = change_log.default_path(source.root.absolute())
         self._copies = None if reshapes else self._plan_copies()
+        check_writable((self._copies or {}).values())
         output = self._output
         if output and self._copies and self._copies[0] != output:
             self._check_folder(output, set(self._copies.values()))

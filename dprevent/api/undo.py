@@ -1,6 +1,7 @@
 """`dprevent.undo`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack, cast
 
@@ -19,6 +20,7 @@ from dprevent.tables.csv_splice import Cell
 from dprevent.tables.database import DatabaseSource, names_a_file, require_table
 from dprevent.tables.export import under_own_names
 from dprevent.tables.files import FileSource
+from dprevent.tables.fingerprints import depends_on_zone, possible_zones
 from dprevent.tables.opening import locate
 from dprevent.tables.outputs import staging
 from dprevent.tables.source import PART_BITS, Source
@@ -51,6 +53,7 @@ def undo(target: Any, **options: Unpack[UndoOptions]) -> UndoResult:
                 f"{given['changes']} is from a dry run or a conversion, which changed no table "
                 "that could be restored."
             )
+        _adopt_zone(source, log)
         if isinstance(source, DatabaseSource):
             return _restore_table(run, source, log)
         parts = _cleaned_parts(source, label, log)
@@ -69,6 +72,21 @@ def _read_log(run: Session, name: Path) -> Log:
         )
     log = change_log.read_file(run.files, name)
     return Log(run.files.send(log.rows, run.engine), log.about)
+
+
+def _adopt_zone(source: Source, log: Log) -> None:
+    """Take the source's fingerprints in the time zone that a log which names none was written in."""
+    if "zone" in log.about or isinstance(source, CsvSource) or not depends_on_zone(source.table):
+        return
+    for zone in possible_zones(source.engine, source.table):
+        source.table = replace(source.table, zone=zone)
+        now = dict(zip(source.parts, source.fingerprints(), strict=True))
+        if all(now.get(name) in known.values() for name, known in log.about["parts"].items()):
+            return
+    raise TableError(
+        f"{source.table.label} has changed since the run that this log describes, or that run was "
+        "in another time zone. If so, set TZ to that zone."
+    )
 
 
 def _restore_table(run: Session, source: DatabaseSource, log: Log) -> UndoResult:

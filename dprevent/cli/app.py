@@ -12,6 +12,7 @@ import typer
 
 import dprevent
 from dprevent.cli.commands import COMMANDS, Command
+from dprevent.cli.streams import ignore_closed_pipes
 from dprevent.errors import DpreventError
 from dprevent.model import options as declared
 
@@ -109,7 +110,11 @@ def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: boo
         return 2
     if result is None:
         return 0
-    show(result, next_step(result, arguments, options), as_json=json)
+    try:
+        show(result, next_step(result, arguments, options), as_json=json)
+    except OSError as error:
+        show_error(f"The result could not be printed: {error.strerror}.")
+        return 2
     return int(result.exit_code)
 
 
@@ -122,13 +127,14 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):  # clean up just as after Ctrl-C
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    ignore_closed_pipes()
     gc.disable()  # a run makes few objects, and scanning the imported ones is a tenth of a small run
     try:
         app(prog_name="dprevent")
     except SystemExit as done:  # all is written and tidied, so skip the interpreter's slow shutdown
         if not isinstance(done.code, int) or "pyspark" in sys.modules:
             raise
-        with contextlib.suppress(BrokenPipeError):
-            sys.stdout.flush()
-            sys.stderr.flush()
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with contextlib.suppress(OSError):  # the line that could not be written has said so
+                stream.flush()
         os._exit(done.code)

@@ -12,6 +12,7 @@ from dprevent.engines.duck import DuckEngine
 from dprevent.errors import EngineError, TableError
 from dprevent.model.columns import Field
 from dprevent.tables.files import is_parquet_name, unglobbed
+from dprevent.tables.outputs import fitted
 from dprevent.tables.source import PART_BITS, Edits, Table
 
 FORMAT = 1
@@ -27,7 +28,8 @@ class Log:
 
 def default_path(source: Path) -> Path:
     """A name beside the source that no earlier run has taken."""
-    names = (f"{source.name}.changes{f'.{n}' if n > 1 else ''}.csv" for n in itertools.count(1))
+    endings = (f".changes.{n}.csv" if n > 1 else ".changes.csv" for n in itertools.count(1))
+    names = (fitted(source.name, ending) for ending in endings)
     return next(path for name in names if not (path := source.with_name(name)).exists())
 
 
@@ -42,7 +44,8 @@ def log_rows(
     old_text: Relation | None,
 ) -> Relation:
     """`parts` names the source's files, and is None where rows go by key alone."""
-    about = {**about, "columns": {field.name: field.position for field in edits.fields}}
+    columns = {field.name: field.position for field in edits.fields}
+    about = {**about, "columns": columns, "zone": table.zone}
     return engine.view(
         "tables/log",
         table=table,

@@ -20,6 +20,7 @@ from dprevent.tables.csv_layout import CsvLayout, find_layout, open_text
 from dprevent.tables.csv_splice import Cell, splice
 from dprevent.tables.csv_text import LONGEST_RECORD, QUOTE_HINT
 from dprevent.tables.files import FileSource, Written, unglobbed
+from dprevent.tables.foreign_formats import check_is_text
 from dprevent.tables.source import Edits, Table, name_fields
 
 _SHORT_HEADER = " If the header is at fault, give --skip 1 and --names."
@@ -43,6 +44,7 @@ class CsvSource(FileSource):
                 raise TableError(f"{path} is not a whole gzip file: {error}") from error
 
     def read(self, options: Mapping[str, Any], wanted: Sequence[str]) -> None:
+        check_is_text(self._text, self.root, options)
         self.layout = layout = find_layout(self._text, options, wanted)
         fields = name_fields(layout.names, ["VARCHAR"] * len(layout.names))
         loaded = None

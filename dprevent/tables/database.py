@@ -14,7 +14,8 @@ from dprevent.model.columns import Field
 from dprevent.model.conditions import find_column
 from dprevent.model.text import listed
 from dprevent.tables.files import PARQUET_SUFFIXES
-from dprevent.tables.source import Edits, Source, Table, digest_contents, name_fields
+from dprevent.tables.fingerprints import digest_contents
+from dprevent.tables.source import Edits, Source, Table, name_fields
 from dprevent.tables.updates import run_updates
 
 

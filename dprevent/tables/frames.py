@@ -12,8 +12,9 @@ from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError, TableError
+from dprevent.tables.fingerprints import digest_contents
 from dprevent.tables.frame_libraries import library_of
-from dprevent.tables.source import Edits, Source, Table, digest_contents, name_fields
+from dprevent.tables.source import Edits, Source, Table, name_fields
 
 
 class FrameSource(Source):

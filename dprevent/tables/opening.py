@@ -12,27 +12,17 @@ from dprevent.model.options import TEXT_OPTIONS
 from dprevent.model.parsing import flag
 from dprevent.model.text import listed
 from dprevent.tables.files import FileSource, is_parquet_name
+from dprevent.tables.lakes import check_readable
 from dprevent.tables.parquet_source import ParquetSource
-
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "a zip archive or an Excel workbook. Save the table as CSV or Parquet",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the table as CSV or Parquet",
-    b"SQLite format": "a SQLite database. Export the table as CSV or Parquet",
-}
 
 
 def locate(engine: DuckEngine, source: str | os.PathLike[str], scratch: Path) -> FileSource:
     """The files of a source. A delimited file is not read yet."""
     path = Path(source).expanduser()
     if path.is_file():
-        start = _start(path)
-        if start.startswith(b"PAR1") or is_parquet_name(path):
+        check_readable([path])
+        if _start(path).startswith(b"PAR1") or is_parquet_name(path):
             return ParquetSource(engine, path, [path])
-        if start[8:12] == b"DUCK":
-            raise TableError(f"{path} is a database. Give it as --database, and a table as SOURCE.")
-        for magic, what in _OTHER_FORMATS.items():
-            if start.startswith(magic):
-                raise TableError(f"{path} is {what}.")
         from dprevent.tables.csv_source import CsvSource
 
         return CsvSource(engine, path, scratch)
@@ -74,17 +64,11 @@ def _parquet_files(path: Path) -> tuple[Path, list[Path], list[str]]:
         names = glob.glob(str(path.relative_to(root)), root_dir=root, recursive=True)  # noqa: PTH207
         if not (found := [root / name for name in names]):
             raise TableError(f"There is no file {path}.")
-    if any((root / name).is_dir() for name in ("_delta_log", ".hoodie")) or any(
-        root.glob("metadata/*.metadata.json")
-    ):
-        raise TableError(
-            f"{root} is a Delta, Iceberg or Hudi table, whose files may include deleted rows. "
-            "Read it through its engine, or export it."
-        )
     visible = [
         f for f in sorted(found) if f.is_file() and not any(map(_hidden, f.relative_to(root).parts))
     ]
     files = [file for file in visible if is_parquet_name(file) or _start(file).startswith(b"PAR1")]
+    check_readable([root, *(files or visible)])
     if not files:
         raise TableError(f"A folder or glob must give Parquet files, and {path} does not.")
     others = sorted(file.name for file in set(visible).difference(files))

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dprevent.errors import WriteError
+from dprevent.tables.lakes import check_writable
 
+_LONGEST_NAME = 255  # bytes
 _UNWRITABLE = (
     ".xlsx",
     ".xls",
@@ -32,6 +34,7 @@ def check_targets(targets: Iterable[tuple[str, Path, bool]], inputs: Sequence[Pa
     taken = {path.resolve(): "an input" for path in inputs}
     for option, path, overwrite in targets:
         real = path.resolve()
+        check_writable([path])
         if real in taken or (real.exists() and any(map(real.samefile, inputs))):
             hint = " Use --in-place to change the source." if option == "--output" else ""
             raise WriteError(f"{option}: {path} is also {taken.get(real, 'an input')}.{hint}")
@@ -46,6 +49,13 @@ def check_targets(targets: Iterable[tuple[str, Path, bool]], inputs: Sequence[Pa
         if not real.parent.is_dir():
             raise WriteError(f"{option}: there is no folder {path.parent}.")
         taken[real] = f"the file of {option}"
+
+
+def fitted(stem: str, ending: str) -> str:
+    """A file's name, with its stem cut between two characters if the whole would be too long."""
+    while len(os.fsencode(stem + ending)) > _LONGEST_NAME:
+        stem = stem[:-1]
+    return stem + ending
 
 
 def nearby(path: Path) -> str:
@@ -73,8 +83,9 @@ class Outputs:
 
         A file that it replaces lends its owner and access.
         """
+        check_writable([path])
         target = path.resolve()
-        temporary = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+        temporary = target.with_name(fitted(f".{target.name}", f".{os.urandom(4).hex()}.tmp"))
         existed = target.exists()
         try:
             for folder in reversed([f for f in target.parents if not f.exists()]):
@@ -110,7 +121,9 @@ class Outputs:
             if not staged.existed and staged.target.exists():
                 raise WriteError(f"{staged.target} appeared during the run, and was left alone.")
             # Hadoop would hold the old checksum against the new file.
-            staged.target.with_name(f".{staged.target.name[:250]}.crc").unlink(missing_ok=True)
+            checksum = f".{staged.target.name}.crc"
+            if len(os.fsencode(checksum)) <= _LONGEST_NAME:
+                staged.target.with_name(checksum).unlink(missing_ok=True)
             staged.temporary.replace(staged.target)
             self._published += 1
             _sync_folder(staged.target.parent)

@@ -9,7 +9,8 @@ from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import EngineError, TableError, WriteError
 from dprevent.tables.files import FileSource, Written, unglobbed
-from dprevent.tables.source import PART_BITS, Edits, Table, digest_contents, name_fields
+from dprevent.tables.fingerprints import digest_contents
+from dprevent.tables.source import PART_BITS, Edits, Table, name_fields
 
 
 class ParquetSource(FileSource):

@@ -71,7 +71,10 @@ def _encode(reader: Any, group: int, leaf: int, rows: Any, values: Any) -> Binar
     picks = np.arange(len(old))
     picks[rows] = np.arange(len(old), len(old) + len(rows))
     take = pa.Array.from_buffers(pa.int64(), len(picks), [None, pa.py_buffer(picks)])
-    column = pa.concat_arrays([old, values.combine_chunks().cast(field.type)]).take(take)
+    # Arrow cannot take from views.
+    working = pa.large_string() if pa.types.is_string_view(field.type) else field.type
+    both = pa.concat_arrays([old.cast(working), values.combine_chunks().cast(working)])
+    column = both.take(take).cast(field.type)
     codec = reader.metadata.row_group(group).column(leaf).compression
     buffer = io.BytesIO()
     pq.write_table(

@@ -1,12 +1,10 @@
 """The source seam: rows with an opaque id, columns by position, and a way to write edits back."""
 
 import hashlib
-import json
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError, TableError
@@ -27,6 +25,7 @@ class Table:
     delimiter: str | None = None
     notes: tuple[str, ...] = ()
     ordered: bool = True  # whether row_id is a row's number, and not a key or nothing
+    zone: str = "UTC"  # the time zone of its fingerprints
 
     @property
     def names(self) -> list[str]:
@@ -75,17 +74,6 @@ class Source(ABC):
             raise TableError(
                 f"--key: '{key.name}' is not unique; {counted(found.repeated, 'row')} repeat a value."
             )
-
-
-def digest_contents(engine: Engine, table: Table) -> dict[int, str]:
-    """A digest of the values in each part that has rows, however they are encoded."""
-    found = engine.fetch("tables/fingerprint", rows=table.rows, fields=table.fields, bits=PART_BITS)
-    sums: dict[int, list[Any]] = {}
-    for row in found:
-        sums.setdefault(row.part, [table.names, int(row.records)]).append(int(row.digest))
-    return {
-        part: hashlib.sha256(json.dumps(own).encode()).hexdigest() for part, own in sums.items()
-    }
 
 
 def name_fields(names: Sequence[str], types: Sequence[str]) -> tuple[Field, ...]:

@@ -9,6 +9,8 @@
 select part, {{ field.position }} as place, sum(records) as records, sum(mix * coalesce(
     {% if field.storage == "integer" %}
     cast(cast({{ c }} as hugeint) % {{ prime }} as bigint)
+    {% elif field.sql_type == "TIMESTAMPTZ_NS" %}
+    epoch_us(cast({{ c }} as timestamptz)) % {{ prime }}
     {% elif field.storage == "date" %}
     epoch_us({{ c }}) % {{ prime }}
     {% elif not is_text %}

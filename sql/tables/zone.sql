@@ -1,0 +1,2 @@
+{# The connection's time zone. Out: zone. #}
+select current_setting('TimeZone') as zone
