@@ -44,21 +44,21 @@ def anonymize(source: Any, **options: Unpack[AnonymizeOptions]) -> AnonymizeResu
         check_side_files(run, opened)
         target = NewTable(run, opened, outputs)
         engine, need, method = run.engine, protection.requirement, METHODS[protection.method]
-        census = Census.take(engine, opened.table, settings, need)
+        census = Census.take(engine, opened.flat, settings, need)
         check_feasible(census, need)
-        if protection.column_k > opened.table.records:
-            raise OptionError(f"--column-k must be {opened.table.records:,}, the rows, or less.")
+        if protection.column_k > opened.flat.records:
+            raise OptionError(f"--column-k must be {opened.flat.records:,}, the rows, or less.")
         engine.stages.begin("Partitioning")
         job = job_for(census, settings, protection)
         plan = method.plan(job, method.part(job, None, 1))
         engine.stages.begin("Laying out the table")
         keys = engine.load_keys(shuffle=derive(secret, "shuffle").hex()[:32])
-        sheet = lay_out(census, opened.table, plan, keys)
+        sheet = lay_out(census, opened.flat, plan, keys)
         engine.stages.begin("Checking the guarantee")
         found, loss = verify(job, sheet, settings), Loss.of(job, plan)
         result = AnonymizeResult(
             **vars(found),
-            source=opened.table.label,
+            source=opened.flat.label,
             method=protection.method,
             asked=str(need),
             information_loss=loss.mean,
@@ -66,18 +66,18 @@ def anonymize(source: Any, **options: Unpack[AnonymizeOptions]) -> AnonymizeResu
             columns=loss.columns,
             column_groups=sheet.column_groups,
             bucket_loss=bucket_loss(job, plan),
-            left_out=tuple(f.name for f in opened.table.fields if f not in job.fields),
+            left_out=tuple(f.name for f in opened.flat.fields if f not in job.fields),
             unique_rows_before=engine.one("privacy/unique_profiles", profiles=census.profiles).n,
             average_risk_before=census.profiles.rows / found.rows,
             written=(),
             notes=(
-                *opened.table.notes,
+                *opened.flat.notes,
                 *reading_notes(job.quasi, job.sensitive, need),
                 *guarantee_notes(found, need),
             ),
         )
         stage_privacy_report(run, outputs, result)
         engine.stages.begin("Writing")
-        kept = {sheet.field(c).title: c.source.position for c in plan.columns if not c.labels}
+        kept = {sheet.field(c).title: c.source for c in plan.columns if not c.labels}
         written = target.deliver(in_secret_order(engine, sheet, keys), kept)
         return replace(result, written=written, table=target.frame)

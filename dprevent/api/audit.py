@@ -29,7 +29,7 @@ def audit(source: Any, **options: Unpack[AuditOptions]) -> AuditResult:
     with session(given) as run, staging() as outputs:
         opened = run.open(source, settings.wanted, settings.key)
         check_side_files(run, opened)
-        engine, table = run.engine, opened.table
+        engine, table = run.engine, opened.flat
         decision = resolve_decision(engine, table, settings)
         terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
         found = run_audit(engine, table, terms)

@@ -29,6 +29,7 @@ from dprevent.tables.database import DatabaseSource, names_a_file
 from dprevent.tables.files import FileSource
 from dprevent.tables.outputs import Outputs, staging
 from dprevent.tables.source import Edits, Source
+from dprevent.tables.structs import as_stored
 
 
 def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
@@ -50,7 +51,7 @@ def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
     with session(given, write=in_place or bool(tables)) as run, staging() as outputs:
         opened = run.open(source, settings.wanted, settings.key)
         delivery = _delivery(run, opened, outputs, reshapes=METHODS[how.method].reshapes)
-        engine, table = run.engine, opened.table
+        engine, table = run.engine, opened.flat
         decision = resolve_decision(engine, table, settings, texts(how.change_to))
         terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
         if METHODS[how.method].grants:
@@ -80,7 +81,8 @@ def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
         stage_side_files(run, outputs, found, before)
         stage_report(run, outputs, result, [opened], [found, outcome.after], changes)
         engine.stages.begin("Writing")
-        return replace(result, written=delivery.deliver(outcome.result), table=delivery.table)
+        repaired = as_stored(engine, outcome.result, table, opened.table)
+        return replace(result, written=delivery.deliver(repaired), table=delivery.table)
 
 
 def _delivery(run: Session, source: Source, outputs: Outputs, *, reshapes: bool) -> Delivery:

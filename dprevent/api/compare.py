@@ -32,13 +32,13 @@ def compare(before: Any, after: Any, **options: Unpack[CompareOptions]) -> Compa
         first = run.open(before, settings.wanted, settings.key)
         second = run.open(after, settings.adverse[:1], None)
         check_side_files(run, first, second)
-        own = weights_in(first.table, settings)
-        decision = resolve_decision(engine, first.table, own)
+        own = weights_in(first.flat, settings)
+        decision = resolve_decision(engine, first.flat, own)
         earlier = run_audit(
-            engine, first.table, resolve_terms(engine, first.table, own, decision, run.outside(own))
+            engine, first.flat, resolve_terms(engine, first.flat, own, decision, run.outside(own))
         )
         frequent = frequent_rules(earlier)
-        version = align(earlier, frequent, second.table, settings)
+        version = align(earlier, frequent, second.flat, settings)
         later = run_audit(
             engine,
             version.table,

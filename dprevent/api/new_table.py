@@ -7,6 +7,7 @@ from typing import Any, cast
 from dprevent.api.session import Session
 from dprevent.api.targets import input_files
 from dprevent.errors import WriteError
+from dprevent.model.columns import Field
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.export import convert, under_own_names
 from dprevent.tables.files import FileSource
@@ -31,8 +32,8 @@ class NewTable:
                 raise WriteError(f"--output: {self._file} is also the file of --report.")
             check_targets([("-o", self._file, options.get("force", False))], inputs)
 
-    def deliver(self, table: Table, kept: Mapping[str, int]) -> tuple[str, ...]:
-        """`kept` has the source's place for each column of its own cells. Give the names of what was written."""
+    def deliver(self, table: Table, kept: Mapping[str, Field]) -> tuple[str, ...]:
+        """`kept` has the source's field for each column of its own cells. Give the names of what was written."""
         source, engine = self._source, self._session.engine
         with engine.transaction() if self._table else contextlib.nullcontext():
             if self._table:
@@ -41,6 +42,6 @@ class NewTable:
                 staged = self._outputs.stage(self._file)
                 convert(self._session.files, table, staged, self._file, for_others=True)
             if not isinstance(source, FileSource | DatabaseSource):
-                self.frame = cast(Any, source).fresh(under_own_names(engine, table), kept)
+                self.frame = cast(Any, source).fresh(table, kept)
             files = self._outputs.commit(self._source.check_unchanged)
         return (*map(nearby, reversed(files)), *[str(self._table)] * bool(self._table))

@@ -74,7 +74,7 @@ def _open(
             run = replace(sessions[home], options=own)
             sources[table.name] = opened = run.open(table.source, table.privacy.wanted, None)
             check_side_files(run, opened)
-            subject = Subject.of(run.files, opened.table, table, policy.levels_of(table))
+            subject = Subject.of(run.files, opened.flat, table, policy.levels_of(table))
             subjects[table.name], fingerprints[table.name] = subject, subject.fingerprint()
     _check_sources_differ(sources)
     return sources, subjects, fingerprints

@@ -29,7 +29,7 @@ def risk(source: Any, **options: Unpack[RiskOptions]) -> RiskResult:
     with session(given) as run, staging() as outputs:
         opened = run.open(source, settings.wanted, None)
         check_side_files(run, opened)
-        engine, table = run.engine, opened.table
+        engine, table = run.engine, opened.flat
         cast = Cast.of(table, settings)
         engine.stages.begin("Counting classes")
         sensitive = list(

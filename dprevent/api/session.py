@@ -17,6 +17,7 @@ from dprevent.model.settings import Settings
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.opening import open_file, refuse_text_options
 from dprevent.tables.source import Source, Table
+from dprevent.tables.structs import flatten
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Session:
             opened = DatabaseSource(self.engine, str(source), key)
         else:
             opened = open_file(self.files, source, self.options, wanted, self._folder())
+        opened.flat = flatten(opened.engine, opened.table)
         if key:
             opened.check_key(opened.table.field(key, "--key"))
         return opened
@@ -64,10 +66,11 @@ class Session:
 
             table = FrameSource(self.files, source, None).table
         elif self.in_database and not source.exists():
-            return DatabaseSource(self.engine, str(source), None).table
+            return flatten(self.engine, DatabaseSource(self.engine, str(source), None).table)
         else:
             wanted = ("beta1", "beta2") if settings.background is None else settings.protected
             table = open_file(self.files, source, {}, wanted, self._folder()).table
+        table = flatten(self.files, table)
         return replace(table, rows=self.files.send(table.rows, self.engine))
 
     def local(self, rows: Relation) -> Relation:

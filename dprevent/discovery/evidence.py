@@ -27,7 +27,7 @@ def finding_table(audit: Audit) -> FindingTable:
     ]
     counted = [f"({_predicate(match, terms)}) IS NOT TRUE" for match in roles.exclude]
     if terms.left_out:
-        name = identifier(roles.decision.field.stored_name)
+        name = identifier(roles.decision.field.path)
         any_number = Match(roles.decision.field.name, "", bounds=((">", -1e300),))
         counted.append(
             _predicate(any_number, terms)

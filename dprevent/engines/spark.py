@@ -53,7 +53,10 @@ class SparkEngine(Engine):
         with self._running("tables/columns", sql):
             fields = self.spark.sql(sql).schema.fields
         names = {"string": "varchar"}
-        types = (field.dataType.simpleString() for field in fields)
+        types = (
+            "STRUCT(...)" if f.dataType.typeName() == "struct" else f.dataType.simpleString()
+            for f in fields
+        )
         return [
             Row(
                 column_name=field.name,

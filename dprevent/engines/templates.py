@@ -13,7 +13,10 @@ import jinja2
 from dprevent.model.text import TWINS
 
 
-def identifier(name: str) -> str:
+def identifier(name: str | tuple[str, ...]) -> str:
+    """A name, or the path to a struct's field."""
+    if isinstance(name, tuple):
+        return ".".join(map(identifier, name))
     return '"' + name.replace('"', '""') + '"'
 
 

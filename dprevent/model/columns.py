@@ -30,6 +30,8 @@ class Field:
     storage: Storage = "text"
     sql_type: str = "VARCHAR"
     stored_name: str = ""
+    path: tuple[str, ...] = ()  # the source's column, then the fields of structs that lead here
+    home: int = -1  # the position of that column in the source
 
     @property
     def title(self) -> str:

@@ -40,7 +40,12 @@ def convert(
 
     A table `for_others` runs no formula, and keeps every value that its guarantee counted.
     """
-    types = None
+    types = restoration = None
+    if table.arrow_type:
+        from dprevent.tables.arrow_types import Restoration
+
+        restoration = Restoration(engine, table, as_text=not is_parquet_name(name))
+        table = restoration.table
     if table.delimiter and is_parquet_name(name):
         types = list(
             vars(engine.one("tables/exact_types", table=table, keep_apart=for_others)).values()
@@ -52,6 +57,8 @@ def convert(
         name,
         inert=FORMULAS if for_others else None,
     )
+    if restoration and is_parquet_name(name):
+        restoration.restore_file(path)
 
 
 def under_own_names(

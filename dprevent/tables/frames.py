@@ -3,15 +3,19 @@
 import copy
 import sys
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError, TableError
+from dprevent.model.columns import Field
+from dprevent.tables.arrow_types import Restoration, cannot_keep, member_type
+from dprevent.tables.export import under_own_names
 from dprevent.tables.fingerprints import digest_contents
 from dprevent.tables.frame_libraries import library_of
 from dprevent.tables.source import Edits, Source, Table, name_fields
@@ -26,20 +30,38 @@ class FrameSource(Source):
         self._relation = frame if type(frame).__name__ == "DuckDBPyRelation" else None
         self._library = library_of(frame if self._relation is None else _losslessly(frame))
         names = self._library.names()
-        arrow = self._library.readable([f"c{n}" for n in range(len(names))])
+        arrow = self._arrow = self._library.readable([f"c{n}" for n in range(len(names))])
         widened = [
             f.with_type(pa.float32()) if pa.types.is_float16(f.type) else f for f in arrow.schema
         ]
         try:
             loaded = engine.load_frame(arrow.cast(pa.schema(widened)))
         except EngineError as error:
-            raise TableError(
-                f"This table has a column that cannot be read: {error.cause}"
-            ) from error
+            for name, column in zip(names, widened, strict=True):
+                self._check_readable(name, column)
+            raise TableError(f"This table cannot be read: {error.cause}") from error
         fields = name_fields(names, [column.column_type for column in engine.describe(loaded)])
-        self.table = Table(
-            "the table", fields, engine.view("tables/numbered", loaded=loaded), loaded.rows
-        )
+        rows = engine.view("tables/numbered", loaded=loaded)
+        self.table = Table("the table", fields, rows, loaded.rows, arrow_type=self._arrow_type)
+
+    def _check_readable(self, name: str, column: Any) -> None:
+        try:
+            self.engine.load_frame(pa.table([pa.nulls(0, column.type)], ["c0"]))
+        except EngineError as error:
+            raise TableError(
+                f"Column '{name}' is of the type {column.type}, which cannot be read. "
+                "Leave it out, or store it as text."
+            ) from error
+
+    def _arrow_type(self, field: Field) -> Any:
+        column = self._arrow.column(field.home)
+        original = member_type(column.type, field.path[1:])
+        if original == pa.duration("ns"):  # DuckDB's intervals end at microseconds
+            try:
+                reduce(pc.struct_field, field.path[1:], column).cast(pa.duration("us"))
+            except pa.ArrowInvalid as error:
+                raise cannot_keep(field, original) from error
+        return original
 
     def fingerprints(self) -> list[str]:
         return self.digest(self.table)
@@ -67,11 +89,14 @@ class FrameSource(Source):
             )
         return frame if self._relation is None else self._as_relation(frame)
 
-    def fresh(self, rows: Relation, kept: Mapping[str, int]) -> Any:
+    def fresh(self, table: Table, kept: Mapping[str, Field]) -> Any:
         """Other rows as the kind of object that came in, with nothing of its index or metadata."""
-        arrow = self.engine.arrow("engines/everything", relation=rows)
+        restoration = Restoration(self.engine, table)
+        rows = under_own_names(self.engine, restoration.table)
+        arrow = restoration.restore(self.engine.arrow("engines/everything", relation=rows))
         if self._relation is None:
-            return self._library.fresh(arrow, kept)
+            places = {name: field.home for name, field in kept.items() if len(field.path) == 1}
+            return self._library.fresh(arrow, places)
         return (self._home or sys.modules["duckdb"]).from_arrow(arrow)
 
     def _as_relation(self, frame: Any) -> Any:

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import EngineError, TableError, WriteError
+from dprevent.model.columns import Field
 from dprevent.tables.files import FileSource, Written, unglobbed
 from dprevent.tables.fingerprints import digest_contents
 from dprevent.tables.source import PART_BITS, Edits, Table, name_fields
@@ -32,7 +35,25 @@ class ParquetSource(FileSource):
             [column.column_type for column in stored] + ["VARCHAR"] * len(self._partitions),
         )
         rows = self._view(self.paths)
-        self.table = Table(str(root), fields, rows, engine.count(rows), notes=tuple(notes))
+        self.table = Table(
+            str(root),
+            fields,
+            rows,
+            engine.count(rows),
+            notes=tuple(notes),
+            arrow_type=self._arrow_type,
+        )
+
+    @cached_property
+    def _arrow_types(self) -> dict[str, Any]:
+        from dprevent.tables.arrow_types import parquet_types
+
+        return parquet_types(self.paths)
+
+    def _arrow_type(self, field: Field) -> Any:
+        from dprevent.tables.arrow_types import member_type
+
+        return member_type(self._arrow_types.get(field.path[0]), field.path[1:])
 
     def _view(self, paths: Sequence[Path]) -> Relation:
         return self.engine.view(

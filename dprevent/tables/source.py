@@ -3,8 +3,9 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError, TableError
@@ -26,6 +27,7 @@ class Table:
     notes: tuple[str, ...] = ()
     ordered: bool = True  # whether row_id is a row's number, and not a key or nothing
     zone: str = "UTC"  # the time zone of its fingerprints
+    arrow_type: Callable[[Field], Any] | None = None  # what a field is in a Parquet file or frame
 
     @property
     def names(self) -> list[str]:
@@ -47,7 +49,8 @@ class Edits:
 
 class Source(ABC):
     engine: Engine
-    table: Table
+    table: Table  # as it is stored
+    flat: Table  # with the fields of its structs as columns, once a session has opened it
 
     @property
     def parts(self) -> list[str]:
@@ -90,7 +93,7 @@ def name_fields(names: Sequence[str], types: Sequence[str]) -> tuple[Field, ...]
             name = f"column#{position + 1}"
         elif uses[fold(raw)] > 1:
             name = f"{name}#{seen[fold(raw)]}"
-        fields.append(Field(name, position, _storage(sql_type), sql_type, raw))
+        fields.append(Field(name, position, _storage(sql_type), sql_type, raw, (raw,), position))
     return tuple(fields)
 
 

@@ -1,6 +1,6 @@
 {# A Match as a predicate on the user's own column. In: match, column. #}
 {% from "discovery/reading.sql" import number, plain %}
-{% set name = (column.field.stored_name or column.field.name) | identifier %}
+{% set name = (column.field.path or column.field.name) | identifier %}
 {% set text = name if column.field.storage == "text" else "CAST(%s AS VARCHAR)" % name %}
 {% set test %}
     {% for operator, bound in match.bounds %}

@@ -10,6 +10,6 @@ select
     0 as row_id
     {% endif %}
     {% for field in fields %}
-    , {{ field.stored_name | identifier }} as c{{ field.position }}
+    , {{ field.path | identifier }} as c{{ field.position }}
     {% endfor %}
 from {{ table }}
