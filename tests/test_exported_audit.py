@@ -30,7 +30,8 @@ def test_it_fails_where_the_command_does(warehouse, tmp_path):  # noqa: F811
         dprevent.audit(file, **terms, sql=query, sql_table=view, dialect=warehouse.dialect)
         if number == 0 or not on_spark:
             assert warehouse.raw(query.read_text().replace(view, table)) == []
-        warehouse.run(f"create view {view} (sex, origin, loan) as select {spoiled} from {table}")
+        rows = f"(select {spoiled} from {table}) as spoiled (sex, origin, loan)"
+        warehouse.run(f"create view {view} as select * from {rows}")
         with pytest.raises(Exception, match=f"dprevent: .*{message}"):
             warehouse.raw(query.read_text())
         if not on_spark:

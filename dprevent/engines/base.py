@@ -13,7 +13,7 @@ from typing import Any
 
 from dprevent.engines.stages import Stages
 from dprevent.engines.templates import exists, render
-from dprevent.errors import EngineError
+from dprevent.errors import DpreventError, EngineError
 from dprevent.model.text import printable
 
 _PORTABLE = re.compile("(?i)(int|integer|smallint|bigint|double|double precision|boolean|date)$")
@@ -43,6 +43,7 @@ class Engine(ABC):
 
     dialect: str
     can_update = True
+    sees_other_writers = False  # whether two statements of one call may find different rows
     failures: tuple[type[Exception], ...]
 
     def __init__(self, *, show_sql: bool = False) -> None:
@@ -82,7 +83,12 @@ class Engine(ABC):
         try:
             yield
         except self.failures as error:
-            raise EngineError(step, sql, str(error).split("\n\n")[0][:600]) from error
+            cause = str(error).split("\n\n")[0][:600]
+            raise self._explained(error) or EngineError(step, sql, cause) from error
+
+    def _explained(self, error: Exception) -> DpreventError | None:
+        """A plainer error, for a failure that the user can do something about."""
+        return None
 
     def fetch(self, template: str, **parameters: Any) -> list[Row]:
         """The rows of a small result."""
@@ -171,6 +177,12 @@ class Engine(ABC):
     def lock(self, table: str) -> None:  # noqa: B027
         """Keep other writers out until the commit, where the engine would let them in."""
 
+    def check_may_update(self, table: str) -> None:  # noqa: B027
+        """Refuse now, and not after the work, where the engine has privileges."""
+
+    def check_may_create(self, schema: str) -> None:  # noqa: B027
+        """As `check_may_update`, for a new table."""
+
     def _new_name(self, template: str) -> str:
         return f"{self._prefix}_{next(self._numbers)}_{template.rpartition('/')[2]}"
 
@@ -206,7 +218,7 @@ class Engine(ABC):
         try:
             yield keep
         except BaseException:
-            with contextlib.suppress(EngineError):  # never hide the error that led here
+            with contextlib.suppress(DpreventError):  # never hide the error that led here
                 tidy()
             raise
         tidy()

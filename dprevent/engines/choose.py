@@ -16,11 +16,11 @@ def server_of(database: object) -> str | None:
     text = str(database)
     if text.startswith(("postgresql://", "postgres://")):
         return "postgres"
-    if text == "spark" or text.startswith("spark://"):
+    if text == "spark" or text.startswith(("spark://", "sc://")):
         return "spark"
     if "://" in text or "password=" in text:
         raise OptionError(
-            "--database is a DuckDB file, a postgresql:// URL, 'spark' or a spark:// URL."
+            "--database is a DuckDB file, a postgresql:// URL, 'spark', or a spark:// or sc:// URL."
         )
     return None
 

@@ -50,7 +50,6 @@ class DuckEngine(Engine):
         super().__init__(show_sql=show_sql)
         self.connection = connection
         self._borrowed = borrowed
-        self._former_clock: dict[str, str] = {}
 
     def drop(self, *relations: Relation) -> None:
         """On a connection of our own, what is small can wait until it closes."""
@@ -95,23 +94,12 @@ class DuckEngine(Engine):
             yield
             return
         found = self.numbers("engines/settings", names=list(_SETTINGS))
-        differing = {
-            name: value for name, value, _ in found if value.lower() not in _SETTINGS[name]
-        }
-        self._former_clock = {n: differing[n] for n in ("TimeZone", "Calendar") if n in differing}
-        with self._settings({name: _SETTINGS[name][0] for name in differing}), self.scope():
+        differing = [name for name, value, _ in found if value.lower() not in _SETTINGS[name]]
+        with self.settings({name: _SETTINGS[name][0] for name in differing}), self.scope():
             yield
 
-    def on_former_clock(self) -> contextlib.AbstractContextManager[None]:
-        """In the time zone and calendar that the connection came with, or else the machine's."""
-        if self._borrowed:
-            return self._settings(self._former_clock)
-        with duckdb.connect() as plain:
-            found = DuckEngine(plain).numbers("engines/settings", names=["TimeZone", "Calendar"])
-        return self._settings({name: value for name, value, _ in found})
-
     @contextlib.contextmanager
-    def _settings(self, values: Mapping[str, str]) -> Iterator[None]:
+    def settings(self, values: Mapping[str, str]) -> Iterator[None]:
         """For this connection alone, since a plain SET would reach all others of the database."""
         found = self.numbers("engines/settings", names=list(values)) if values else []
         former: dict[str, str | None] = {}

@@ -1,6 +1,7 @@
 """Spark, through a SparkSession. Scratch tables are checkpoints on the executors."""
 
 import contextlib
+import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,9 +11,25 @@ from pyspark.sql import SparkSession
 
 from dprevent.engines.base import Engine, Relation, Row
 from dprevent.engines.transpile import transpile
-from dprevent.errors import EngineError
+from dprevent.errors import EngineError, needing_extra
 
 _PARTITION_ROWS = 250_000
+# The settings that bear on results. All but the time zone are Spark 4's defaults.
+_SETTINGS = {
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.ansi.enabled": "true",
+    "spark.sql.ansi.doubleQuotedIdentifiers": "false",
+    "spark.sql.ansi.enforceReservedKeywords": "false",
+    "spark.sql.caseSensitive": "false",
+    "spark.sql.parser.escapedStringLiterals": "false",
+    "spark.sql.parser.quotedRegexColumnNames": "false",
+    "spark.sql.groupByOrdinal": "true",
+    "spark.sql.groupByAliases": "true",
+    "spark.sql.orderByOrdinal": "true",
+    "spark.sql.decimalOperations.allowPrecisionLoss": "true",
+    "spark.sql.legacy.ctePrecedencePolicy": "CORRECTED",
+    "spark.sql.timestampType": "TIMESTAMP_LTZ",
+}
 
 
 class SparkEngine(Engine):
@@ -24,6 +41,24 @@ class SparkEngine(Engine):
         super().__init__(show_sql=show_sql)
         self.spark = session
         self._created: list[str] = []
+
+    @contextlib.contextmanager
+    def session(self, *, write: bool) -> Iterator[None]:
+        with self._failing("settings", ""):
+            former = self.spark.conf.getAll
+        try:
+            with self._failing("settings", ""):
+                for name, value in _SETTINGS.items():
+                    self.spark.conf.set(name, value)
+            with self.scope():
+                yield
+        finally:
+            with self._failing("settings", ""):
+                for name in _SETTINGS:
+                    if name in former:
+                        self.spark.conf.set(name, former[name])
+                    else:
+                        self.spark.conf.unset(name)
 
     def _execute(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         frame = self.spark.sql(sql)
@@ -98,11 +133,14 @@ class SparkEngine(Engine):
 
 def connect(url: str) -> SparkSession:
     """`spark` alone takes the master from Spark's own configuration."""
-    builder = SparkSession.builder.appName("dprevent").config(
-        "spark.ui.showConsoleProgress", "false"
-    )
+    builder = SparkSession.builder.appName("dprevent")
+    if url.startswith("sc://") or (url == "spark" and "SPARK_REMOTE" in os.environ):
+        with needing_extra("spark-connect"):
+            return (builder if url == "spark" else builder.remote(url)).getOrCreate()
+    builder = builder.config("spark.ui.showConsoleProgress", "false")
     if url.startswith("spark://"):
         builder = builder.master(url)
     session = builder.enableHiveSupport().getOrCreate()
-    session.sparkContext.setLogLevel("OFF")
+    if hasattr(session, "sparkContext"):  # Spark's configuration may have chosen Connect
+        session.sparkContext.setLogLevel("OFF")
     return session

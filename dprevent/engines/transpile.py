@@ -6,6 +6,7 @@ import sqlglot
 from sqlglot import exp
 
 _VERBATIM = "__verbatim_"
+_MOST_ARGUMENTS = 100
 _NUMBER = r"^\s*[-+]?([0-9]{1,99}[.]?[0-9]*|[.][0-9]+)([eE][-+]?0?[0-9]{1,2})?\s*$"
 
 
@@ -49,6 +50,15 @@ def _try_cast(node: exp.Expr) -> exp.Expr:
     return exp.case().when(is_number, exp.cast(node.this, "double"))
 
 
+def _concat_ws(node: exp.Expr) -> exp.Expr:
+    """A function in PostgreSQL takes 100 arguments at most, but an array has no such limit."""
+    parts = node.expressions
+    if len(parts) <= _MOST_ARGUMENTS:
+        return _call("concat_ws", *parts)
+    texts = exp.Array(expressions=[exp.cast(part, "text") for part in parts[1:]])
+    return _call("array_to_string", texts, parts[0])
+
+
 def _regexp_substr(node: exp.Expr) -> exp.Expr:
     one, no_flags = exp.Literal.number(1), exp.Literal.string("")
     return _call(
@@ -77,6 +87,7 @@ _REWRITES: dict[str, dict[str, Callable[[exp.Expr], exp.Expr]]] = {
     "postgres": _SHARED
     | {
         "ApproxDistinct": lambda node: exp.Count(this=exp.Distinct(expressions=[node.this.copy()])),
+        "ConcatWs": _concat_ws,
         "DataType": _restored_type,
         "RegexpExtract": _regexp_substr,
         "bit_count": lambda node: _call("bit_count", exp.cast(node.expressions[0], "bit(64)")),

@@ -132,39 +132,51 @@ class _Run:
         picks: Relation | None = None
         turn = 0
         while True:
-            now = replace(audit, rules=watched).again(queue, *carried, constant=self.only_indirect)
-            rules = engine.fetch(
-                "repair/next_rule", counted=now, watched=watched, after=turn, terms=terms
-            )
-            if not rules:
-                break
-            turn = rules[0].turn
-            move = self.plan(Case(self.job, self.pool, rules[0], self.writing))
-            name = repr((move.adverse, move.inside, move.outside))
-            if name in self.dry:
-                continue
-            earlier = [*self.passes, *filter(None, [picks])]
-            taken = engine.view("engines/together", relations=earlier) if earlier else None
-            pick = engine.table(
-                "repair/pick",
-                units=self.units,
-                taken=taken,
-                move=move,
-                rule_id=len(self.reasons),
-                words=words,
-            )
-            if not pick.rows:
-                self.dry.add(name)
-            else:
-                self.reasons.append(Reason(len(self.passes) + 1, rules[0].reason, move.edits))
-                moved = engine.view("repair/moved", picks=pick, words=words)
-                old = list(filter(None, [picks]))
-                picks = engine.table("engines/together", relations=[*old, pick])
-                old.append(watched)
-                watched = engine.table("repair/shifted", watched=watched, moved=moved, terms=terms)
-                engine.drop(*old, pick)
+            with engine.scope() as keep:
+                now = replace(audit, rules=watched).again(
+                    queue, *carried, constant=self.only_indirect
+                )
+                rules = engine.fetch(
+                    "repair/next_rule", counted=now, watched=watched, after=turn, terms=terms
+                )
+                if not rules:
+                    break
+                turn = rules[0].turn
+                if pick := self._pick(rules[0], picks):
+                    moved = engine.view("repair/moved", picks=pick, words=words)
+                    old = list(filter(None, [picks]))
+                    picks = engine.table("engines/together", relations=[*old, pick])
+                    old.append(watched)
+                    watched = engine.table(
+                        "repair/shifted", watched=watched, moved=moved, terms=terms
+                    )
+                    engine.drop(*old)
+                    keep += [picks, watched]
+        engine.drop(watched, queue)
         self.passes.extend(filter(None, [picks]))
         return picks
+
+    def _pick(self, rule: Row, picks: Relation | None) -> Relation | None:
+        """The rows to change for one rule, if any are left. `picks` are this pass's so far."""
+        engine = self.job.audit.engine
+        move = self.plan(Case(self.job, self.pool, rule, self.writing))
+        name = repr((move.adverse, move.inside, move.outside))
+        if name in self.dry:
+            return None
+        earlier = [*self.passes, *filter(None, [picks])]
+        pick = engine.table(
+            "repair/pick",
+            units=self.units,
+            taken=engine.view("engines/together", relations=earlier) if earlier else None,
+            move=move,
+            rule_id=len(self.reasons),
+            words=self.pool.words,
+        )
+        if not pick.rows:
+            self.dry.add(name)
+            return None
+        self.reasons.append(Reason(len(self.passes) + 1, rule.reason, move.edits))
+        return pick
 
 
 def _after(audit: Audit, moved: Relation, reasons: Sequence[Reason]) -> Audit:

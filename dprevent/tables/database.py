@@ -59,12 +59,24 @@ class DatabaseSource(Source):
             self._order = (
                 "any" if self.name.is_view or "rowid" in map(str.lower, names) else "rowid"
             )
+        collated = [
+            field
+            for field, column in zip(fields, columns, strict=True)
+            if getattr(column, "has_own_collation", False)
+        ]
         make = (
             engine.table if self._order == "any" else engine.view
         )  # only a copy keeps its numbers
-        rows = make(
-            "tables/table_rows", table=self.name.sql, fields=fields, key=self.key, order=self._order
+        rows = self._stored = make(
+            "tables/table_rows",
+            table=self.name.sql,
+            fields=fields,
+            key=self.key,
+            order=self._order,
+            collated=collated,
         )
+        if engine.sees_other_writers:
+            rows = engine.table("engines/everything", relation=self._stored)
         self.table = Table(name, fields, rows, engine.count(rows), ordered=bool(self._order))
         self._checksum: object = None
 
@@ -78,10 +90,12 @@ class DatabaseSource(Source):
             raise OptionError(f"{self.table.label} is a view, so it cannot be changed in place.")
         if not self.key and self._order not in (("rowid",) if in_place else ("rowid", "any")):
             raise OptionError(f"Name a unique column of {self.table.label} with --key.")
-        self._checksum = self._take_checksum()
+        if in_place:
+            self.engine.check_may_update(self.name.sql)
+        self._checksum = self._take_checksum(self.table.rows)
 
-    def _take_checksum(self) -> object:
-        return self.engine.one("tables/checksum", rows=self.table.rows, fields=self.table.fields)
+    def _take_checksum(self, rows: Relation) -> object:
+        return self.engine.one("tables/checksum", rows=rows, fields=self.table.fields)
 
     @contextlib.contextmanager
     def writing(self, *, in_place: bool) -> Iterator[None]:
@@ -89,7 +103,7 @@ class DatabaseSource(Source):
         with self.engine.transaction():
             if in_place:
                 self.engine.lock(self.name.sql)
-            if self._take_checksum() != self._checksum:
+            if self._take_checksum(self._stored) != self._checksum:
                 raise WriteError(
                     f"{self.table.label} changed during the run, so nothing was written."
                 )
@@ -104,7 +118,7 @@ class DatabaseSource(Source):
 
     def identity(self) -> str:
         """The engine's own checksum, so it can be compared only on that engine."""
-        return hashlib.sha256(repr(self._take_checksum()).encode()).hexdigest()
+        return hashlib.sha256(repr(self._take_checksum(self.table.rows)).encode()).hexdigest()
 
     def update(self, edits: Edits) -> list[str]:
         """Run the UPDATE statements on the table itself, and give its new fingerprint."""
@@ -120,7 +134,7 @@ class DatabaseSource(Source):
                 f"{self.table.label} refuses the change, and is as it was: {error.cause} "
                 "Write a copy with -o instead."
             ) from error
-        if self.key and self.engine.one("tables/not_applied", rows=self.table.rows, edits=edits).n:
+        if self.key and self.engine.one("tables/not_applied", rows=self._stored, edits=edits).n:
             raise WriteError(
                 f"{self.table.label} did not keep the new values, so nothing was changed. Has it a trigger?"
             )
@@ -142,6 +156,7 @@ class DatabaseSource(Source):
             )
         if _find(self.engine, new.parts):
             raise WriteError(f"{option}: the table {new} exists. Drop it, or choose another name.")
+        self._check_may_create(new)
         return new
 
     def destination(self, output: Path | None) -> tuple[Path | None, TableName | None]:
@@ -159,7 +174,13 @@ class DatabaseSource(Source):
         *home, own = self.name.parts
         stem = own.encode()[:48].decode(errors="ignore")  # PostgreSQL cuts names at 63 bytes
         names = ((*home, f"{stem}_changes{f'_{n}' if n > 1 else ''}") for n in itertools.count(1))
-        return next(TableName(parts) for parts in names if not _find(self.engine, parts))
+        log = next(TableName(parts) for parts in names if not _find(self.engine, parts))
+        self._check_may_create(log)
+        return log
+
+    def _check_may_create(self, name: TableName) -> None:
+        if len(name.parts) > 1:
+            self.engine.check_may_create(name.parts[-2])
 
     def create(self, name: TableName, rows: Relation) -> None:
         self.engine.create(name.sql, rows)
