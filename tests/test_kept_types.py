@@ -21,6 +21,7 @@ KEPT = {
     "clock": pa.array(COUNTS, pa.time32("ms")),
     "half": pa.array(range(60), pa.float32()).cast(pa.float16()),
     "code": pa.array([b"%02d" % n for n in range(60)], pa.binary(2)),
+    "narrow": pa.array(map(Decimal, COUNTS), pa.decimal256(20, 2)),
     "pair": pa.array([[n, n] for n in COUNTS], pa.list_(pa.int32(), 2)),
 }
 WIDE = pa.array([Decimal(10**45 + n) for n in range(60)], pa.decimal256(50, 0))
@@ -37,7 +38,6 @@ def anonymized(source, names, **options):
 def test_parquet(tmp_path):
     columns = KEPT | {
         "waits": pa.array([[n] for n in COUNTS], pa.list_(pa.duration("ms"))),
-        "narrow": pa.array(map(Decimal, COUNTS), pa.decimal256(20, 2)),
     }
     (tmp_path / "in").mkdir()
     pq.write_table(table_with(**columns), tmp_path / "in/t.parquet")

@@ -32,6 +32,13 @@ def parquet_types(paths: Sequence[Path]) -> dict[str, Any]:
     }
 
 
+def loadable_type(kind: Any) -> Any:
+    """One that holds the same values, for a type that DuckDB cannot take from a frame."""
+    if pa.types.is_decimal256(kind) and not _too_wide(kind):
+        return pa.decimal128(kind.precision, kind.scale)
+    return pa.float32() if pa.types.is_float16(kind) else kind
+
+
 def member_type(whole: Any, path: Sequence[str]) -> Any:
     """The type of a struct's field, or None if it has none of that name."""
     for name in path:

@@ -6,6 +6,7 @@ import csv
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -31,6 +32,16 @@ class CsvLayout:
     quoting: bool = True  # whether a quote is more than text
 
     @property
+    def one_column(self) -> bool:
+        return len(self.names) == 1
+
+    def is_record(self, text: str) -> bool:
+        """A blank line is none, except in a table of one column, where it is an empty cell."""
+        if self.one_column and text.endswith(("\n", "\r")):
+            return True
+        return not self.dialect.is_blank(text)
+
+    @cached_property
     def dialect(self) -> Dialect:
         return Dialect(self.delimiter, self.quoting)
 
@@ -160,12 +171,13 @@ def _header(
             fits = all(len(r.fields) == len(record.fields) for r in records[index + 1 : index + 2])
             if held and len(record.fields) > 1:
                 ranked.append(((-held, mark == " ", not fits, record.line), mark, record))
-    if ranked:
-        return min(ranked, key=lambda entry: entry[0])[1:]
+    best = min(ranked, key=lambda entry: entry[0])[1:] if ranked else None
+    alone = _lone_header(heads, spellings, fixed=fixed)
+    if alone and not (best and _is_wider_table(heads, *best, alone[1])):
+        return alone
+    if best:
+        return best
     mark = next(iter(heads))
-    for alone in heads[mark][:1]:
-        if all(set(map(fold, alone.fields)) & own for own in spellings):  # a table of one column
-            return mark, alone
     with contextlib.suppress(csv.Error):
         mark = csv.Sniffer().sniff("".join(lines[-20:])[:20_000], "".join(heads)).delimiter
     first = next((r for r in heads[mark] if len(r.fields) > 1), None)
@@ -175,3 +187,29 @@ def _header(
         f"There is no column '{missing}'. The columns are {listed(names_found, 100)}. "
         "If that is not the header, use --names, --delimiter, --skip or --encoding."
     )
+
+
+def _lone_header(
+    heads: Mapping[str, list[_Record]], spellings: Sequence[set[str]], *, fixed: bool
+) -> tuple[str, _Record] | None:
+    """The header of a table of one column, and a delimiter that splits none of its values."""
+    found = [
+        (mark, record, [len(row.fields) > 1 for row in records[index + 1 :]])
+        for mark, records in heads.items()
+        for index, record in enumerate(records[:1] if fixed else records)
+        if len(record.fields) == 1 and all(fold(record.fields[0]) in own for own in spellings)
+    ]
+    for mark, record, split in found:
+        if mark != " " and len(split) > 1 and all(split):  # the header is short, which is an error
+            return mark, record
+    return min(found, key=lambda entry: (entry[1].line, sum(entry[2])))[:2] if found else None
+
+
+def _is_wider_table(
+    heads: Mapping[str, list[_Record]], mark: str, header: _Record, alone: _Record
+) -> bool:
+    """Whether `header` starts the table, and `alone` is only a title or a stray line."""
+    if header.line <= alone.line:
+        return True
+    rows = [len(row.fields) == len(header.fields) for row in heads[mark] if row.line > header.line]
+    return mark != " " and 2 * sum(rows) > len(rows)

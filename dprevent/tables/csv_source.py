@@ -17,13 +17,13 @@ from dprevent.errors import EngineError, TableError, WriteError
 from dprevent.model.columns import Field
 from dprevent.model.text import counted
 from dprevent.tables.csv_layout import CsvLayout, find_layout, open_text
+from dprevent.tables.csv_margins import drop_footer_rows, drop_units, footer_note, units_note
 from dprevent.tables.csv_splice import Cell, splice
 from dprevent.tables.csv_text import LONGEST_RECORD, QUOTE_HINT
+from dprevent.tables.csv_tidy import write_tidy_copy
 from dprevent.tables.files import FileSource, Written, unglobbed
 from dprevent.tables.foreign_formats import check_is_text
 from dprevent.tables.source import Edits, Table, name_fields
-
-_SHORT_HEADER = " If the header is at fault, give --skip 1 and --names."
 
 
 class CsvSource(FileSource):
@@ -47,29 +47,34 @@ class CsvSource(FileSource):
         check_is_text(self._text, self.root, options)
         self.layout = layout = find_layout(self._text, options, wanted)
         fields = name_fields(layout.names, ["VARCHAR"] * len(layout.names))
-        loaded = None
+        loaded, footer = None, []
         if self._is_plain():
             with contextlib.suppress(EngineError):  # the tidy copy mends it, or names the line
                 loaded = self._load(self._text, layout.data_line)
-        loaded = loaded or self._load(self._tidy_copy(), 0)
-        self._records = loaded.rows
+        if loaded is None:
+            copy = self._scratch / "tidy.csv"
+            footer = write_tidy_copy(self._text, copy, layout, self.root)
+            loaded = self._load(copy, 0)
+        self._records = records = loaded.rows
         if layout.quoting and "quote" not in options:
             self._check_line_breaks(loaded, fields)
-        blank = self.engine.execute("tables/csv_drop_blank", loaded=loaded, fields=fields)
-        first = "the header" if layout.data_line > layout.skip else "the first row"
-        notes = [f"Skipped {counted(layout.skip, 'line')} above {first}."] * bool(layout.skip)
+        notes = []
+        if layout.skip:
+            first = "the header" if layout.data_line > layout.skip else "the first row"
+            notes.append(f"Skipped {counted(layout.skip, 'line')} above {first}.")
         if "encoding" not in options and not layout.encoding.startswith("utf"):
             notes.append(f"Read as {layout.encoding}. If accents look wrong, use --encoding.")
-        if total := self.engine.execute("tables/csv_drop_total", loaded=loaded):
-            notes.append("Left out the last row, which holds totals.")
-        self.table = Table(
-            str(self.root),
-            fields,
-            self.engine.view("tables/numbered", loaded=loaded),
-            loaded.rows - blank - total,
-            layout.delimiter,
-            tuple(notes),
-        )
+        if not layout.one_column:
+            records -= self.engine.execute("tables/csv_drop_blank", loaded=loaded, fields=fields)
+            totals = drop_footer_rows(self.engine, loaded)
+            records -= len(totals)
+            if totals or footer:
+                notes.append(footer_note(totals + footer))
+        if "names" not in options and (units := drop_units(self.engine, loaded)):
+            records -= 1
+            notes.append(units_note(units))
+        rows = self.engine.view("tables/numbered", loaded=loaded)
+        self.table = Table(str(self.root), fields, rows, records, layout.delimiter, tuple(notes))
 
     def _check_line_breaks(self, loaded: Relation, fields: Sequence[Field]) -> None:
         found = self.engine.one(
@@ -84,7 +89,7 @@ class CsvSource(FileSource):
     def _is_plain(self) -> bool:
         """Whether DuckDB can read the file itself just as `Dialect` does."""
         layout = self.layout
-        if layout.encoding != "utf-8" or layout.delimiter == " ":
+        if layout.encoding != "utf-8" or layout.delimiter == " " or layout.one_column:
             return False
         with open_text(self._text, layout.encoding) as file:
             above = "".join(itertools.islice(file, layout.skip))
@@ -100,39 +105,6 @@ class CsvSource(FileSource):
             skip=skip,
             longest=LONGEST_RECORD,
         )
-
-    def _tidy_copy(self) -> Path:
-        """The rows in UTF-8 with one kind of line end. A ragged row is an error."""
-        layout, copy = self.layout, self._scratch / "tidy.csv"
-        dialect, width = layout.dialect, len(layout.names)
-        with (
-            open_text(self._text, layout.encoding) as file,
-            copy.open("w", encoding="utf-8", newline="") as tidy,
-        ):
-            lines = itertools.chain([next(file).removeprefix("\ufeff")], file)
-            rows = itertools.islice(lines, layout.data_line, None)
-            for line, record in dialect.records(rows, layout.data_line + 1):
-                if dialect.is_blank(record):
-                    continue
-                fields = dialect.fields(record)
-                if fields is None:
-                    raise TableError(
-                        f"Line {line:,} of {self.root} has a misplaced quote. {QUOTE_HINT}"
-                    )
-                if len(fields) != width:
-                    if "".join(fields[width if len(fields) > width else 0 :]).strip():
-                        raise TableError(
-                            f"Line {line:,} of {self.root} has {counted(len(fields), 'field')}, "
-                            f"but the table has {width} columns."
-                            + _SHORT_HEADER
-                            * (line == layout.data_line + 1)
-                        )
-                    fields = (fields + [""] * width)[:width]
-                if '"' in record or layout.delimiter == " ":
-                    bare = layout.delimiter == " "
-                    fields = [f.strip(" ") if bare or dialect.is_quoted(f) else f for f in fields]
-                tidy.write(layout.delimiter.join(fields) + "\n")
-        return copy
 
     def fingerprints(self) -> list[str]:
         with self._text.open("rb") as file:

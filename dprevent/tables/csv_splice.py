@@ -37,7 +37,7 @@ def splice(
         elif not layout.data_line:
             file.seek(0)
         for line, record in dialect.records(file, layout.data_line + 1):
-            if record[0] > " " or not dialect.is_blank(record):
+            if record[0] > " " or layout.is_record(record):
                 number += 1
             while cell and number == wanted:
                 _, place, old, new = cell

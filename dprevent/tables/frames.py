@@ -14,7 +14,7 @@ from dprevent.engines.duck import DuckEngine
 from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError, TableError
 from dprevent.model.columns import Field
-from dprevent.tables.arrow_types import Restoration, cannot_keep, member_type
+from dprevent.tables.arrow_types import Restoration, cannot_keep, loadable_type, member_type
 from dprevent.tables.export import under_own_names
 from dprevent.tables.fingerprints import digest_contents
 from dprevent.tables.frame_libraries import library_of
@@ -31,13 +31,11 @@ class FrameSource(Source):
         self._library = library_of(frame if self._relation is None else _losslessly(frame))
         names = self._library.names()
         arrow = self._arrow = self._library.readable([f"c{n}" for n in range(len(names))])
-        widened = [
-            f.with_type(pa.float32()) if pa.types.is_float16(f.type) else f for f in arrow.schema
-        ]
+        loadable = [column.with_type(loadable_type(column.type)) for column in arrow.schema]
         try:
-            loaded = engine.load_frame(arrow.cast(pa.schema(widened)))
+            loaded = engine.load_frame(arrow.cast(pa.schema(loadable)))
         except EngineError as error:
-            for name, column in zip(names, widened, strict=True):
+            for name, column in zip(names, loadable, strict=True):
                 self._check_readable(name, column)
             raise TableError(f"This table cannot be read: {error.cause}") from error
         fields = name_fields(names, [column.column_type for column in engine.describe(loaded)])
