@@ -1,10 +1,12 @@
 """Cut numbers and dates into bins: the user's, or exact quartiles."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dprevent.discovery.formats import FEW
-from dprevent.discovery.survey import Survey, typed_number
+from dprevent.discovery.matching import refuse_cut
+from dprevent.discovery.survey import Survey, Value
 from dprevent.errors import OptionError
 from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import parse_condition
@@ -31,6 +33,10 @@ class Bins:
             for bounds in ranges
             if bounds
         ]
+
+    def takes(self, value: Value) -> bool:
+        """Whether a value is in one of the bins. Words and markers are not."""
+        return any(self.column.holds(match, value.text, value.number) for match in self.matches())
 
     @property
     def spelled(self) -> tuple[str, ...]:
@@ -75,8 +81,21 @@ def find_bins(survey: Survey, asked: Mapping[str, str]) -> dict[str, Bins]:
             if own:
                 cuts = tuple(number for number, dominant in own if not dominant)
                 apart = tuple(number for number, dominant in own if dominant)
-                bins[column.field.name] = Bins(column, cuts, apart)
+                if column.bands:
+                    cuts, apart = _between_bands(column, cuts), ()
+                if cuts or apart:
+                    bins[column.field.name] = Bins(column, cuts, apart)
     return bins
+
+
+def _between_bands(column: Column, quartiles: Sequence[float]) -> tuple[float, ...]:
+    """The quartiles that cut no band. Where bands are few, each also starts or ends a bin."""
+    cuts = set(quartiles)
+    if len(column.bands) <= FEW:
+        ends = [end for band in column.bands for end in (band.low, band.high) if math.isfinite(end)]
+        cuts |= {float(math.ceil(band.low)) for band in column.bands if band.low in ends}
+        cuts |= {float(math.floor(b.high) + 1) for b in column.bands[:-1] if b.high in ends}
+    return tuple(sorted(x for x in cuts if not any(band.is_cut_at(x) for band in column.bands)))
 
 
 def parse_bins(column: Column, text: str) -> Bins:
@@ -85,8 +104,12 @@ def parse_bins(column: Column, text: str) -> Bins:
         raise OptionError(f"--bins: column '{name}' holds no numbers or dates.")
     points: dict[bool, set[float]] = {False: set(), True: set()}
     for part in map(str.strip, text.split(",")):
-        number = typed_number(part.removeprefix("="), column)
+        number = column.number_of(part.removeprefix("="))
         if number is None:
             raise OptionError(f"--bins: '{part}' is not a {column.kind_of_number} for '{name}'.")
-        points[part.startswith("=")].add(number)
+        if not part.startswith("="):
+            refuse_cut(column, number, f"--bins: {column.show(number)}")
+            points[False].add(number)
+        elif number not in column.markers.numbers:
+            points[True].add(number)
     return Bins(column, tuple(sorted(points[False])), tuple(sorted(points[True])))

@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from dprevent.discovery.markers import check_marker_options
 from dprevent.discovery.matching import resolve
 from dprevent.discovery.survey import Survey, Value
 from dprevent.engines.base import Engine
 from dprevent.errors import OptionError, TableError
-from dprevent.model.columns import Match
+from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Roles
@@ -24,7 +25,8 @@ class Decision:
     roles: Roles
     adverse: tuple[Value, ...]
     favourable: tuple[Value, ...]  # the commonest, where there are many
-    left_out: tuple[Value, ...]  # values that are no number, where a number is compared
+    left_out: tuple[Value, ...]  # markers, and values that are no number where one is compared
+    missing: int  # rows whose decision is empty or a marker
 
 
 def resolve_decision(
@@ -34,6 +36,7 @@ def resolve_decision(
     engine.stages.begin("Choosing items")
     adverse = [parse_condition(text, table.names, "--adverse") for text in settings.adverse]
     exclude = [parse_condition(text, table.names, "--exclude") for text in settings.exclude]
+    check_marker_options(settings, table.names)
     name = adverse[0].column
     if any(condition.column != name for condition in adverse):
         raise OptionError(
@@ -66,19 +69,27 @@ def resolve_decision(
         needs_number=any(condition.compares for condition in adverse),
     )
     excluded = [match for match in roles.exclude if match.column == name]
-    kept = [value for value in values[name] if not meets(excluded, value)]
-    bad = [value for value in kept if meets(roles.adverse, value)]
+    column = columns[name]
+    kept = [value for value in values[name] if not meets(column, excluded, value)]
+    bad = [value for value in kept if meets(column, roles.adverse, value)]
     others = [value for value in kept if value not in bad]
-    left_out = [value for value in others if roles.needs_number and value.number is None]
+    left_out = [
+        value
+        for value in others
+        if column.markers.hides(value.text, value.number)
+        or (roles.needs_number and not meets(column, roles.decided, value))
+    ]
     favourable = [value for value in others if value not in left_out]
     _refuse_lookalikes(name, bad, favourable)
     if weights:
         roles = weighted(engine, table, roles, weights[0].name, weight_option)
-    return Decision(roles, tuple(bad), tuple(favourable), tuple(left_out))
+    return Decision(
+        roles, tuple(bad), tuple(favourable), tuple(left_out), survey.shapes[name].missing_n
+    )
 
 
-def meets(matches: Sequence[Match], value: Value) -> bool:
-    return any(match.holds(value.text, value.number) for match in matches)
+def meets(column: Column, matches: Sequence[Match], value: Value) -> bool:
+    return any(column.holds(match, value.text, value.number) for match in matches)
 
 
 def _refuse_lookalikes(name: str, adverse: list[Value], favourable: list[Value]) -> None:

@@ -27,13 +27,9 @@ def finding_table(audit: Audit) -> FindingTable:
     ]
     counted = [f"({_predicate(match, terms)}) IS NOT TRUE" for match in roles.exclude]
     if terms.left_out:
-        name = identifier(roles.decision.field.path)
-        any_number = Match(roles.decision.field.name, "", bounds=((">", -1e300),))
-        counted.append(
-            _predicate(any_number, terms)
-            if roles.needs_number
-            else f"TRIM(CAST({name} AS VARCHAR)) <> ''"
-        )
+        known = [Match(roles.decision.field.name, "", negated=True)]
+        decided = [_predicate(m, terms) for m in (roles.decided if roles.needs_number else known)]
+        counted.append(decided[0] if len(decided) == 1 else f"({' OR '.join(decided)})")
     rows = audit.engine.numbers(
         "discovery/report_findings", findings=audit.findings, terms=terms, most=MOST_FINDINGS
     )
@@ -41,7 +37,9 @@ def finding_table(audit: Audit) -> FindingTable:
 
 
 def _predicate(match: Match, terms: Terms) -> str:
-    return render("discovery/predicate", match=match, column=terms.roles.columns[match.column])
+    column = terms.roles.columns[match.column]
+    name = identifier(column.field.path or column.field.name)
+    return render("discovery/predicate", match=match, column=column, name=name)
 
 
 def finding_values(first: Audit, counted_by: Audit) -> dict[float | None, int]:

@@ -13,11 +13,11 @@ from dprevent.discovery.survey import Survey, Value
 from dprevent.engines.base import Engine, Relation, Row
 from dprevent.errors import LimitError, OptionError, TableError
 from dprevent.model import limits
-from dprevent.model.columns import Match
+from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
 from dprevent.model.terms import LEAST_ROWS, Group, Reading, Roles
-from dprevent.model.text import fold, marks_missing, skeleton
+from dprevent.model.text import fold, skeleton
 from dprevent.tables.source import Table
 
 _MOST_CELLS = 20_000
@@ -58,15 +58,17 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
             named.add(match)
             matches.append(match)
             continue
+        column = survey.columns[name]
         own = bins[name].matches() if name in bins else []
         own += [
             value.match(name)
             for value in values[name]
-            if not marks_missing(value.text or "") and (name not in bins or value.number is None)
+            if not column.markers.hides(value.text, value.number)
+            and not (name in bins and bins[name].takes(value))
         ]
         if not own:
             raise TableError(f"--protected: column '{name}' has no values.")
-        matches += [match for match in own if not _within(match, reference)]
+        matches += [match for match in own if not _within(column, match, reference)]
     for name in survey.columns:
         repeats = [value for value in values[name] if value.text == fold(name)]
         if (
@@ -76,7 +78,7 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
             and name not in roles.columns
         ):
             _refuse_second_header(engine, table, roles, survey, repeats[0].match(name))
-    _refuse_lookalikes(named, matches, values)
+    _refuse_lookalikes(named, matches, values, survey.columns)
     unique = sorted(set(matches), key=lambda match: (match.column.lower(), match.label))
     control_columns = tuple(sorted({match.column for match in (*unique, *reference)}))
     most = limits.PROTECTED_CONDITIONS - len(control_columns)
@@ -101,6 +103,7 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
                 "protected",
                 cuts=bins[name].spelled if name in bins else (),
                 missing=survey.shapes[name].missing_n,
+                markers=survey.columns[name].shown_markers,
             )
             for name in survey.columns
         ),
@@ -108,12 +111,17 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
 
 
 def _refuse_lookalikes(
-    named: set[Match], matches: Sequence[Match], values: Mapping[str, list[Value]]
+    named: set[Match],
+    matches: Sequence[Match],
+    values: Mapping[str, list[Value]],
+    columns: Mapping[str, Column],
 ) -> None:
     for match in sorted(named, key=lambda match: match.label):
         own = [other for other in matches if other.column == match.column]
         for value in values[match.column] if match.text and not match.negated else ():
-            if skeleton(value.shown) == skeleton(match.text or "") and not meets(own, value):
+            if skeleton(value.shown) == skeleton(match.text or "") and not meets(
+                columns[match.column], own, value
+            ):
                 raise TableError(
                     f"In column '{match.column}', '{value.shown}' is spelled almost like the group "
                     f"{match.label}, but would not count in it. Correct the table, or name it too with "
@@ -121,16 +129,16 @@ def _refuse_lookalikes(
                 )
 
 
-def _within(match: Match, reference: Sequence[Match]) -> bool:
+def _within(column: Column, match: Match, reference: Sequence[Match]) -> bool:
     """Whether a value or bin of a bare column is the reference group, or part of it."""
     ends = [math.nextafter(x, -math.inf) if o == "<" else x for o, x in match.bounds if o != "!="]
     operators = {operator for operator, _ in match.bounds}
     if ends and "=" not in operators:
         ends += [end for side, end in ((">=", -math.inf), ("<", math.inf)) if side not in operators]
     return any(
-        all(control.holds(match.text, end) for end in ends)
+        all(column.holds(control, match.text, end) for end in ends)
         if ends
-        else control.holds(match.text, None)
+        else column.holds(control, match.text, None)
         for control in reference
         if control.column == match.column
     )

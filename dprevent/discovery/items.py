@@ -76,7 +76,8 @@ def find_items(
         if name not in bins and [value.rows for value in values[name]] == [shape.n]:
             readings.append(Reading(name, "constant"))
             continue
-        shares = {value.match(name): value.rows / shape.n for value in values[name]}
+        own = [value for value in values[name] if not (name in bins and bins[name].takes(value))]
+        shares = {value.match(name): value.rows / shape.n for value in own}
         if name in bins:
             ranges = bins[name].matches()
             shares |= dict.fromkeys(ranges, (1 - shape.missing_n / shape.n) / len(ranges))
@@ -97,16 +98,15 @@ def _unusable(survey: Survey, name: str, least_support: int, *, binned: bool) ->
 def filled_in_afterwards(name: str, shape: Row) -> bool:
     """Whether the column's being missing follows the decision, far beyond chance.
 
-    A cleaned table should be read the same way. Granting cannot upset the first two tests, and a
-    column that is named like a reason is recognized from the third even after many grants.
+    A cleaned table should be read the same way. Granting leaves a column that is filled, or missing,
+    for hardly any adverse row as it was, and one that is named like a reason is recognized even
+    after many grants. A few blanks are no evidence, whichever decisions they have.
     """
     rate, filled = shape.c / shape.n, shape.n - shape.missing_n
     filled_adverse = shape.c - shape.missing_c
-    hardly_any = [
-        (filled_adverse, filled * rate),
-        (shape.missing_c, shape.missing_n * rate),
-        (filled - filled_adverse, filled * (1 - rate)),
-    ]
+    hardly_any = [(filled_adverse, filled * rate), (filled - filled_adverse, filled * (1 - rate))]
+    if 5 * shape.missing_n >= shape.n or 2 * shape.missing_n >= shape.n - shape.c:
+        hardly_any.append((shape.missing_c, shape.missing_n * rate))
     if any(expected >= 10 and found <= expected / 20 for found, expected in hardly_any):
         return True
     leans = filled_adverse * shape.missing_n > 2 * shape.missing_c * filled
@@ -133,6 +133,7 @@ def _context_reading(survey: Survey, name: str, bins: Bins | None) -> Reading:
         cuts=bins.spelled if bins else (),
         gives_decision_away=gives_decision_away(shape),
         missing=shape.missing_n,
+        markers=column.shown_markers,
     )
 
 

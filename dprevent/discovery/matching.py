@@ -1,10 +1,11 @@
 """Resolve a typed condition against the values that its column really has."""
 
+import math
 from collections.abc import Sequence
 
-from dprevent.discovery.survey import Value, typed_number
+from dprevent.discovery.survey import Value
 from dprevent.errors import OptionError
-from dprevent.model.columns import Column, Match
+from dprevent.model.columns import MONTH_FORMATS, Column, Match
 from dprevent.model.conditions import Condition
 from dprevent.model.text import fold, listed
 
@@ -13,7 +14,7 @@ _BOOLEANS = {"1": "true", "0": "false", "t": "true", "f": "false"}
 
 def find_value(text: str, column: Column, values: Sequence[Value]) -> Value | None:
     """The value that a user's text names: by its text, its number or one of its spellings."""
-    key, number = fold(text), typed_number(text, column)
+    key, number = fold(text), column.number_of(text)
     if column.field.storage == "boolean":
         key = _BOOLEANS.get(key, key)
     exact = (v for v in values if v.text == key or (number is not None and v.number == number))
@@ -30,6 +31,20 @@ def no_such_value(
     )
 
 
+def refuse_cut(column: Column, cut: float, what: str) -> None:
+    """`cut` is the lowest number on the upper side. It must not fall within a band or a month."""
+    if cut_bands := [band.shown for band in column.bands if band.is_cut_at(cut)]:
+        raise OptionError(
+            f"{what} cuts the band {listed(cut_bands, 3)}, whose rows could be on either side. "
+            f"Cut between the bands of '{column.field.name}': "
+            f"{listed((band.shown for band in column.bands), 12)}."
+        )
+    if column.format in MONTH_FORMATS and 2 <= cut % 100 <= 28:
+        raise OptionError(
+            f"{what} cuts the month {column.show(cut)[:7]}, and '{column.field.name}' holds no days."
+        )
+
+
 def resolve(condition: Condition, column: Column, values: Sequence[Value], option: str) -> Match:
     name = condition.column
     if not condition.operator:
@@ -42,7 +57,7 @@ def resolve(condition: Condition, column: Column, values: Sequence[Value], optio
         if value is None:
             raise no_such_value(option, condition.value, column, values)
         return value.match(name, negated=condition.operator == "!=")
-    number = typed_number(condition.value, column)
+    number = column.number_of(condition.value)
     if number is None or not column.format:
         as_text = find_value(condition.operator + condition.value, column, values)
         if as_text:
@@ -53,4 +68,8 @@ def resolve(condition: Condition, column: Column, values: Sequence[Value], optio
             cause = f"'{name}' holds no numbers, but {listed(v.shown for v in values)}."
         raise OptionError(f"{option}: '{condition}' compares numbers. {cause}")
     label = f"{name}{condition.operator}{column.show(number)}"
+    above = condition.operator in (">", "<=")
+    refuse_cut(
+        column, math.nextafter(number, math.inf) if above else number, f"{option}: '{label}'"
+    )
     return Match(name, label, bounds=((condition.operator, number),))

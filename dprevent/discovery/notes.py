@@ -1,6 +1,8 @@
 """What a user should know about how their table was read."""
 
 from dprevent.discovery.decision import Decision
+from dprevent.discovery.markers import marker_notes
+from dprevent.model.columns import USUAL_FIRST_YEAR
 from dprevent.model.terms import Terms
 from dprevent.model.text import counted, listed
 
@@ -24,6 +26,15 @@ def notes_on(terms: Terms, decision: Decision, left_out: int) -> list[str]:
         f"'{reading.column}' is missing in {counted(reading.missing, 'row')}, which hides who is in a group."
         for reading in terms.readings
         if reading.role == "protected" and 10 * reading.missing > terms.rows
+    ]
+    notes += marker_notes(
+        c for name, c in terms.roles.columns.items() if name != terms.roles.weight
+    )
+    notes += [
+        f"Two-digit years in '{column.field.name}' are read as {column.first_year} to "
+        f"{column.first_year + 99}."
+        for column in terms.roles.columns.values()
+        if column.first_year != USUAL_FIRST_YEAR
     ]
     if outcomes := terms.with_role("outcome"):
         notes.append(

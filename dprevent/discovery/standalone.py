@@ -9,7 +9,6 @@ from dprevent.errors import OptionError
 from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import parse_condition
 from dprevent.model.terms import Terms
-from dprevent.model.text import MISSING
 from dprevent.tables.source import Table
 
 
@@ -75,7 +74,6 @@ def standalone_query(table: Table, terms: Terms, name: str) -> str:
         slots=slots,
         combinations=combinations,
         bins=bins,
-        missing=MISSING,
         required=_required(terms),
     )
 
@@ -84,7 +82,9 @@ def _through_text(column: Column) -> Column:
     """Read every cell as text, so that the query holds however the table comes to be typed."""
     typed: dict[str | None, str] = {"native": "plain", "date": "ymd"}
     field = replace(column.field, storage="other")
-    return Column(field, typed.get(column.format, column.format), by_folding=True)
+    return replace(
+        column, field=field, format=typed.get(column.format, column.format), by_folding=True
+    )
 
 
 def _required(terms: Terms) -> list[Match]:

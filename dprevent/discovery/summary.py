@@ -157,6 +157,10 @@ def resolved_options(terms: Terms) -> dict[str, Any]:
         "categorical": sorted(
             {*settings.categorical, *(r.column for r in terms.readings if r.kind == "code")}
         ),
+        "missing": sorted(
+            {*settings.missing, *(f"{r.column}={m}" for r in terms.readings for m in r.markers)}
+        ),
+        "not_missing": list(settings.not_missing),
         "decimal": settings.decimal or None,
         "date_order": settings.date_order or None,
         "measure": settings.measure.name,

@@ -1,17 +1,18 @@
 """Look at some columns: their distinct values, and how each is to be read."""
 
-import contextlib
-import datetime
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dprevent.discovery.formats import choose_format, decimal_mark, named_like_code
+from dprevent.discovery.centuries import first_year
+from dprevent.discovery.formats import choose_format, decimal_mark, holds_codes, named_like_code
+from dprevent.discovery.markers import OUTERMOST, Said, count_markers, find_markers, looks_like_code
 from dprevent.engines.base import Engine, Relation, Row
 from dprevent.errors import TableError
-from dprevent.model.columns import DATE_FORMATS, Column, Field, Match
+from dprevent.model.bands import find_bands
+from dprevent.model.columns import Column, Field, Markers, Match
 from dprevent.model.conditions import find_column
 from dprevent.model.settings import Formats
 from dprevent.model.terms import Roles
@@ -36,16 +37,6 @@ class Value:
         label = f"{column}{'!=' if negated else '='}{self.shown}"
         bounds = () if self.number is None else (("=", self.number),)
         return Match(column, label, self.text, bounds, negated)
-
-
-def typed_number(text: str, column: Column) -> float | None:
-    """The number that a user's text means in this column."""
-    with contextlib.suppress(ValueError):
-        if column.format in DATE_FORMATS:
-            return float(f"{datetime.date.fromisoformat(text.strip()):%Y%m%d}")
-        number = float(text.replace(",", ".") if column.format == "comma" else text)
-        return number if math.isfinite(number) else None
-    return None
 
 
 def _batches(engine: Engine, table: Table, fields: list[Field]) -> list[list[Field]]:
@@ -123,6 +114,92 @@ class Survey:
                     date_order=settings.date_order,
                 ) or ("plain" if name in like else None)
             self.columns[name] = Column(field, chosen)
+        earlier = {**(roles.columns if roles else {}), **like}
+        self._place_short_years(earlier, compared)
+        said = {name: Said.about(name, settings, [*table.names, name]) for name in unique}
+        self._find_markers_and_bands(said, earlier)
+        self.codes |= {
+            name
+            for name, column in self.columns.items()
+            if name not in compared and holds_codes(column, self.shapes[name])
+        }
+
+    def _place_short_years(self, earlier: Mapping[str, Column], compared: Collection[str]) -> None:
+        for name, column in self.columns.items():
+            if column.format not in ("dmy", "mdy", "my"):
+                continue
+            if name in earlier and earlier[name].format == column.format:
+                self.columns[name] = replace(column, first_year=earlier[name].first_year)
+                continue
+            found = self.engine.numbers("discovery/short_years", values=self.values, column=column)
+            if years := [year for (year,) in found]:
+                start = first_year(name, years, compared=name in compared)
+                self.columns[name] = replace(column, first_year=start)
+
+    def _find_markers_and_bands(
+        self, said: Mapping[str, Said], earlier: Mapping[str, Column]
+    ) -> None:
+        odd = self._odd_values(said, earlier)
+        for name, column in self.columns.items():
+            shape = self.shapes[name]
+            if self._may_hold_bands(name):
+                spellings: dict[str, tuple[str, ...]] = {}
+                for row in (row for row in odd[name] if row.folded):
+                    spellings[row.folded] = (*spellings.get(row.folded, ()), row.raw)
+                bands = find_bands(
+                    spellings, whole=not shape.fractions, decimal_comma=column.format == "comma"
+                )
+                column = replace(column, bands=bands)
+            if column.format == "plain" and not (shape.as_plain or column.bands or name in earlier):
+                column = replace(column, format=None)
+            before = earlier[name].markers if name in earlier else Markers()
+            markers = find_markers(column, said[name], odd[name], before)
+            bands = tuple(band for band in column.bands if band.text not in markers.words)
+            self.columns[name] = replace(column, markers=markers, bands=bands)
+            count_markers(shape, markers, odd[name])
+
+    def _may_hold_bands(self, name: str) -> bool:
+        shape = self.shapes[name]
+        numeric = self.columns[name].format in ("plain", "point", "comma")
+        return numeric and shape.known > max(shape.as_point, shape.as_comma)
+
+    def _odd_values(
+        self, said: Mapping[str, Said], earlier: Mapping[str, Column]
+    ) -> dict[str, list[Row]]:
+        """Commonest first. They are fetched only where a column's shape leaves room for some."""
+        doubtful, texts, numbers = [], set[str](), set[float | None]()
+        for name, column in self.columns.items():
+            shape, own = self.shapes[name], said[name]
+            before = earlier[name].markers if name in earlier else Markers()
+            given = [*own.missing, *before.words, *map(column.show, before.numbers)]
+            usual_words = shape.spellings > shape.known
+            if (
+                given
+                or (usual_words and (own.by_words or own.not_missing or own.named))
+                or (column.format and any(map(looks_like_code, (shape.lowest, shape.highest))))
+                or column.format == "comma"
+                or self._may_hold_bands(name)
+            ):
+                doubtful.append(column)
+                texts.update(map(fold, given))
+                numbers.update(map(column.number_of, given))
+        odd: dict[str, list[Row]] = {name: [] for name in self.columns}
+        if doubtful:
+            found = self.engine.fetch(
+                "discovery/odd_values",
+                read_values=self._read(doubtful),
+                missing=MISSING,
+                banded=[c.field.position for c in doubtful if self._may_hold_bands(c.field.name)],
+                outermost=OUTERMOST,
+                texts=sorted(texts),
+                numbers=sorted(number for number in numbers if number is not None),
+            )
+            for row in sorted(found, key=lambda row: (-row.n, row.raw or "")):
+                odd[self._names[row.place]].append(row)
+        return odd
+
+    def _read(self, columns: Sequence[Column]) -> Relation:
+        return self.engine.view("discovery/read_values", values=self.values, columns=columns)
 
     def forget(self, names: Iterable[str]) -> None:
         """Spend nothing more on these columns."""
@@ -131,13 +208,11 @@ class Survey:
 
     @cached_property
     def read_values(self) -> Relation:
-        return self.engine.view(
-            "discovery/read_values", values=self.values, columns=list(self.columns.values())
-        )
+        return self._read(list(self.columns.values()))
 
     def common_values(self, asked: Sequence[str] = ()) -> dict[str, list[Value]]:
         """Each column's commonest values, and those of `asked` that it has."""
-        numbers = {typed_number(text, column) for text in asked for column in self.columns.values()}
+        numbers = {column.number_of(text) for text in asked for column in self.columns.values()}
         found = self.engine.fetch(
             "discovery/common_values",
             read_values=self.read_values,

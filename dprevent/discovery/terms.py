@@ -35,7 +35,13 @@ def resolve_terms(
 ) -> Terms:
     """`outside` is the table of --background or --background-rules."""
     roles, background, groups = decision.roles, None, tuple[Group, ...]()
-    readings = {roles.decision.field.name: Reading(roles.decision.field.name, "decision")}
+    decided = Reading(
+        roles.decision.field.name,
+        "decision",
+        missing=decision.missing,
+        markers=roles.decision.shown_markers,
+    )
+    readings = {decided.column: decided}
     if not outside:
         protected = resolve_protected(engine, table, settings, roles)
         roles = protected.roles

@@ -10,7 +10,7 @@ from typing import Any
 
 import jinja2
 
-from dprevent.model.text import TWINS
+from dprevent.model.text import MISSING, TWINS
 
 
 def identifier(name: str | tuple[str, ...]) -> str:
@@ -55,7 +55,7 @@ def _environment() -> jinja2.Environment:
         ),
     )
     environment.filters.update(identifier=identifier, literal=literal)
-    environment.globals.update(TWINS=TWINS, comb=math.comb)
+    environment.globals.update(MISSING=MISSING, TWINS=TWINS, comb=math.comb)
     return environment
 
 

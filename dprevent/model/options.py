@@ -47,6 +47,10 @@ class FormatOptions(RunOptions, total=False):
     """How cells are read, and what every command that studies a table takes."""
 
     categorical: Annotated[Texts, Help("COL", "A column of numbers that are codes. Repeat.")]
+    missing: Annotated[Texts, Help("COL=VALUE", "A value that means unknown, such as 999. Repeat.")]
+    not_missing: Annotated[
+        Texts, Help("COL=VALUE", "A real value that looks like a marker, such as NA. Repeat.")
+    ]
     decimal: Annotated[str, Help("MARK", "'point' or 'comma', where 1,234 could be either.")]
     date_order: Annotated[str, Help("ORDER", "'dmy' or 'mdy', where 01/02/2024 could be either.")]
     config: Annotated[File, Help("FILE", "Read options from this TOML file.")]

@@ -1,7 +1,7 @@
 """What an anonymous table must guarantee, and the options that ask for it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -131,6 +131,10 @@ class PrivacySettings(Formats):
     hierarchies: Mapping[str, Path]
 
     @property
+    def with_word_markers(self) -> tuple[str, ...]:
+        return self.sensitive
+
+    @property
     def wanted(self) -> tuple[str, ...]:
         return self.quasi + self.sensitive
 
@@ -151,7 +155,7 @@ class PrivacySettings(Formats):
 
     def without_columns(self) -> Formats:
         """For reading a table that may lack some of the columns."""
-        return Formats((), self.decimal, self.date_order)
+        return replace(self, categorical=())
 
     def check(self, protection: Protection, *, option: str = "--sensitive") -> None:
         if protection.requirement.on_sensitive and not self.sensitive:

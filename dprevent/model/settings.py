@@ -24,6 +24,18 @@ class Formats:
     categorical: tuple[str, ...]
     decimal: str
     date_order: str
+    missing: tuple[str, ...]
+    not_missing: tuple[str, ...]
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """Every condition given. A value that one names is not unknown."""
+        return ()
+
+    @property
+    def with_word_markers(self) -> tuple[str, ...]:
+        """The columns, or conditions on them, in which words such as NA mean "unknown"."""
+        return ()
 
     @staticmethod
     def of(options: Mapping[str, Any]) -> "Formats":
@@ -31,6 +43,8 @@ class Formats:
             texts(options.get("categorical")),
             choice(options, "decimal", ("point", "comma"), ""),
             choice(options, "date_order", ("dmy", "mdy"), ""),
+            texts(options.get("missing")),
+            texts(options.get("not_missing")),
         )
 
 
@@ -59,6 +73,14 @@ class Settings(Formats):
     explained_by: tuple[str, ...]
     p: Fraction
     key: str | None
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return self.with_word_markers + self.exclude
+
+    @property
+    def with_word_markers(self) -> tuple[str, ...]:
+        return self.adverse + self.protected + self.reference
 
     @property
     def outside(self) -> bool:

@@ -43,6 +43,7 @@ class Reading:
     cuts: tuple[str, ...] = ()  # as --bins takes them
     gives_decision_away: bool = False
     missing: int = 0  # rows that are empty, or marked as missing
+    markers: tuple[str, ...] = ()  # the values that stand for "unknown"
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,12 @@ class Roles:
     @property
     def decision(self) -> Column:
         return self.columns[self.adverse[0].column]
+
+    @property
+    def decided(self) -> list[Match]:
+        """Where the decision is compared, a row counts if it is adverse, or any number or band."""
+        any_number = Match(self.decision.field.name, "", bounds=(("!=", 1e301),))
+        return [any_number, *(match for match in self.adverse if match.is_value)]
 
     @property
     def protected_bits(self) -> int:
@@ -94,9 +101,7 @@ class Roles:
         """The same roles, able to read further columns and spellings."""
         merged = dict(self.columns)
         for name, column in columns.items():
-            known = merged.get(name, column)
-            spellings = {**column.spellings, **known.spellings}
-            merged[name] = Column(known.field, known.format or column.format, spellings)
+            merged[name] = merged.get(name, column).joined(column)
         return replace(self, columns=merged)
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from dprevent.discovery.markers import check_marker_options
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError, OptionError
 from dprevent.model import limits
@@ -31,6 +32,7 @@ class Cast:
 
     @classmethod
     def of(cls, table: Table, settings: PrivacySettings) -> "Cast":
+        check_marker_options(settings, table.names)
         roles: dict[Field, str] = {}
         for role in ("quasi", "sensitive", "keep"):
             for field in (table.field(name, f"--{role}") for name in getattr(settings, role)):

@@ -78,13 +78,14 @@ def read_domains(
     }
     if texts:
         survey = Survey(engine, table, formats, fields, like=like | texts)
-    return _numbered(engine, survey, rounded.keys() - texts.keys())
+    return _numbered(engine, survey, rounded.keys() - texts.keys(), sensitive)
 
 
 def _is_ordered(survey: Survey, name: str, *, most_words: int) -> bool:
     """Not codes, or numbers among too many words."""
     shape = survey.shapes[name]
-    readable = max(shape.as_point, shape.as_comma, shape.as_ymd, shape.as_dmy, shape.as_mdy)
+    dates = (shape.as_ymd, shape.as_dmy, shape.as_mdy, shape.as_ym, shape.as_my)
+    readable = max(shape.as_point, shape.as_comma, *(dates if survey.columns[name].is_date else ()))
     return name not in survey.codes and shape.known - readable <= min(most_words, readable - 1)
 
 
@@ -104,12 +105,15 @@ def _rounded(engine: Engine, table: Table, survey: Survey) -> dict[str, str]:
     return {names[place]: what for place, what in found if what}
 
 
-def _numbered(engine: Engine, survey: Survey, by_day: Collection[str]) -> dict[str, Domain]:
+def _numbered(
+    engine: Engine, survey: Survey, by_day: Collection[str], sensitive: Sequence[Field]
+) -> dict[str, Domain]:
     columns = survey.columns
     codes = engine.table(
         "privacy/domain",
         read_values=survey.read_values,
         dates=[c.field.position for c in columns.values() if c.format in DATE_FORMATS],
+        sensitive=[field.position for field in sensitive],
         bits=WORD_BITS,
     )
     sizes = {row.place: row for row in engine.fetch("privacy/domain_sizes", codes=codes)}

@@ -5,7 +5,6 @@ import io
 from dataclasses import replace
 from pathlib import Path
 
-from dprevent.discovery.survey import typed_number
 from dprevent.engines.base import Engine
 from dprevent.errors import LimitError, TableError
 from dprevent.model import limits
@@ -60,7 +59,9 @@ def _ancestors(
         raise LimitError(f"{path} has {levels} levels; the limit is {limits.HIERARCHY_LEVELS}.")
     found: dict[_Value, tuple[str, ...]] = {}
     for line, (text, *above) in lines.items():
-        number = typed_number(text, domain.column) if domain.column.format else None
+        number = domain.column.number_of(text) if domain.column.format else None
+        if number is not None and number in domain.column.markers.numbers:
+            text, number = domain.column.show(number), None
         names = (*(name or "*" for name in above), *["*"] * (levels - len(above)))
         if found.setdefault((number, fold(text) if number is None else None), names) != names:
             raise TableError(

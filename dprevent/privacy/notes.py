@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dprevent.discovery.markers import marker_notes
 from dprevent.model.privacy import Requirement
 from dprevent.model.privacy_results import Exposure
 from dprevent.privacy.domains import Domain
@@ -10,15 +11,19 @@ from dprevent.privacy.domains import Domain
 def reading_notes(
     quasi: Sequence[Domain], sensitive: Sequence[Domain], need: Requirement
 ) -> list[str]:
-    return [
-        f"'{domain.name}' is published, and its loss and earlier risk are measured, by the day."
-        for domain in quasi
-        if domain.by_day
-    ] + [
-        f"For t, near values of '{domain.name}' count as alike. If they are codes, add --categorical."
-        for domain in sensitive
-        if need.t and domain.numbers > 2 and not domain.is_date
-    ]
+    return (
+        marker_notes(domain.column for domain in (*quasi, *sensitive))
+        + [
+            f"'{domain.name}' is published, and its loss and earlier risk are measured, by the day."
+            for domain in quasi
+            if domain.by_day
+        ]
+        + [
+            f"For t, near values of '{domain.name}' count as alike. If they are codes, add --categorical."
+            for domain in sensitive
+            if need.t and domain.numbers > 2 and not domain.is_date
+        ]
+    )
 
 
 def guarantee_notes(found: Exposure, need: Requirement) -> list[str]:

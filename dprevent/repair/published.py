@@ -204,11 +204,16 @@ def _writing(pool: Pool, match: Match) -> Edit:
 
     clears = bits(lambda other: other.column == match.column)
     sets = bits(
-        lambda other: other.column == match.column and other.holds(fold(value.raw), value.number)
+        lambda other: (
+            other.column == match.column
+            and roles.columns[match.column].holds(other, fold(value.raw), value.number)
+        )
     )
     barred, references = roles.barring_bits.get(match.column, 0), roles.references_in(match.column)
     clears["cell"] |= barred
-    if references and not any(one.holds(fold(value.raw), value.number) for one in references):
+    if references and not any(
+        roles.columns[match.column].holds(one, fold(value.raw), value.number) for one in references
+    ):
         sets["cell"] |= barred
     word, held = next((word, bit) for word, bit in bits(match.__eq__).items() if bit)
     return Edit(roles.columns[match.column].field, value.raw, word, held, clears, sets)

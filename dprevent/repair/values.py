@@ -2,7 +2,7 @@
 
 from dprevent.discovery.decision import Decision, meets
 from dprevent.discovery.matching import find_value, no_such_value
-from dprevent.discovery.survey import Value, typed_number
+from dprevent.discovery.survey import Value
 from dprevent.errors import OptionError
 from dprevent.model.text import listed
 
@@ -20,12 +20,12 @@ def favourable_value(decision: Decision, change_to: str | None) -> str:
         return written(decision.favourable[0])
     if value := find_value(change_to, column, decision.favourable):
         return written(value)
-    number = typed_number(change_to, column)
+    number = column.number_of(change_to)
     if number is None or not decision.roles.needs_number:
         raise no_such_value("--change-to", change_to, column, decision.favourable, "favourable ")
     value = Value(None, number, change_to, 0, ())
     excluded = [match for match in decision.roles.exclude if match.column == name]
-    if meets([*decision.roles.adverse, *excluded], value):
+    if meets(column, [*decision.roles.adverse, *excluded], value):
         raise OptionError(f"--change-to: {change_to} is not a favourable value of '{name}'.")
     if column.field.storage == "integer" and not number.is_integer():
         raise OptionError(f"--change-to: '{name}' holds whole numbers, and {change_to} is not one.")

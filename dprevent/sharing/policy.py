@@ -38,7 +38,8 @@ _AUDIT = (
     *("change_to", "max_changes"),
 )
 _ROLES = ("quasi", "sensitive", "keep", "identifiers", "hierarchy")
-TABLE_KEYS = ("source", *_READING, *_ROLES, "categorical", "decimal", "date_order", *_AUDIT)
+_FORMATS = ("categorical", "missing", "not_missing", "decimal", "date_order")
+TABLE_KEYS = ("source", *_READING, *_ROLES, *_FORMATS, *_AUDIT)
 LEVEL_KEYS = (
     "name",
     "method",

@@ -141,6 +141,8 @@ class Views:
             ignore=(*among(settings.ignore, names), *sorted(ignored)),
             bins=among(settings.bins, {*exact, *self._truths.intersection(ignored)}),
             categorical=among(settings.categorical, names),
+            missing=among(settings.missing, names),
+            not_missing=among(settings.not_missing, names),
             explained_by=among(settings.explained_by, usable),
         )
 

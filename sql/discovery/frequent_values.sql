@@ -1,12 +1,13 @@
 {# The values that reach the support threshold within some group: the only ones worth a bit.
-   In: read_values, members (members.sql), binned (places whose numbers are not items).
+   In: read_values, members (members.sql), binned (places whose numbers are not items, but for markers).
    Out: place, folded, number, raw, n: one row per spelling of a text, and one per number. #}
 with candidates as (
     select place, coalesce(folded, '') as folded, coalesce(number, 1e301) as number, cell, n,
         case when number is null then raw end as raw
     from {{ read_values }}
     where folded <> ''
-        or number is not null{{ " and place not in (%s)" % (binned | literal) if binned }}
+        or number is not null{% if binned %} and (marked or place not in ({{ binned | literal }})){% endif %}
+
 ),
 frequent as (
     select distinct place, folded, number

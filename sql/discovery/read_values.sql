@@ -1,12 +1,15 @@
 {# values.sql with each value read in its column's format.
    In: values, columns.
-   Out: place, raw, cell, n, and either number or folded (the text as it is compared). #}
+   Out: place, raw, stored, cell, n, c, either number or folded (the text as it is compared), and
+        marked (whether it is a marker). #}
 {% from "discovery/reading.sql" import number, plain, finite, fold %}
 with parsed as (
     select *,
         case
-            {% for format, alike in columns | selectattr("format") | groupby("format") if format not in ("native", "date") %}
-            when place in ({{ alike | map(attribute="field.position") | list | literal }}) then {{ number("raw" if format == "plain" else plain("raw"), format) }}
+            {% for format, same_format in columns | selectattr("format") | groupby("format") if format not in ("native", "date") %}
+            {% for first_year, alike in same_format | groupby("first_year") %}
+            when place in ({{ alike | map(attribute="field.position") | list | literal }}) then {{ number("raw" if format == "plain" else plain("raw"), format, first_year) }}
+            {% endfor %}
             {% endfor %}
             when true then stored
         end as parsed
@@ -16,6 +19,16 @@ with parsed as (
 numbered as (
     select *, {{ finite("parsed") }} + 0 as number from parsed
 )
-select place, raw, cell, n, number,
-    case when number is null then coalesce({{ fold("raw") }}, '') end as folded
+select place, raw, stored, cell, n, c, number,
+    case when number is null then coalesce({{ fold("raw") }}, '') end as folded,
+    coalesce(false
+        {% for column in columns %}
+        {% if column.markers.numbers %}
+        or place = {{ column.field.position }} and number in ({{ column.markers.numbers | literal }})
+        {% endif %}
+        {% if column.markers.spellings %}
+        or place = {{ column.field.position }} and raw in ({{ column.markers.spellings | literal }})
+        {% endif %}
+        {% endfor %}
+    , false) as marked
 from numbered

@@ -7,7 +7,14 @@
 {% set year = "([0-9]{4}|[0-9]{2})" %}
 {% set gap = "[-/., ]+" %}
 {% set time = "(?:,?[ t].*)?\\s*$" %}
+{% set month_name = "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)" %}
+{% set year_and_month %}(?i)^\s*((?:19|20)[0-9][0-9])[-/ ](0[1-9]|1[0-2]|{{ month_name }})\s*${% endset %}
+{% set month_and_year %}(?i)^\s*(0?[1-9]|1[0-2]|{{ month_name }})[-/, ]+((?:19|20)?[0-9][0-9])\s*${% endset %}
+{# As in Dec-04, which could be a day, or 10-12, which could be a band. #}
+{% set unclear_month = "(?i)^ *(?:[a-z]+[-/, ]+(?:0[1-9]|[12][0-9]|3[01])|[0-9]+[-/, ]+[0-9][0-9]) *$" %}
 {% set patterns = {
+    "ym": year_and_month,
+    "my": month_and_year,
     "point": before ~ "(?:[0-9]+|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+)(?:[.][0-9]+)?" ~ after,
     "comma": before ~ "(?:[0-9]+|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,[0-9]+)?" ~ after,
     "ymd": "(?i)^\\s*([0-9]{4})[-/.]" ~ month ~ "[-/.]" ~ day ~ time,
@@ -35,7 +42,7 @@
 {%- endmacro %}
 
 {# The number that x holds in the given format, or null. A date gives YYYYMMDD. #}
-{% macro number(x, format) -%}
+{% macro number(x, format, first_year=none) -%}
     {%- if format == "native" -%}
         cast({{ x }} as double)
     {%- elif format == "date" -%}
@@ -47,7 +54,7 @@
     {%- elif format == "comma" -%}
         coalesce({{ _dressed(x, format, ",") }}, try_cast(translate({{ x }}, ',.', '.x') as double))
     {%- else -%}
-        {{ _date(x, format) }}
+        {{ _date(x, format, first_year) }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -63,7 +70,7 @@
     {%- elif column.format in ("point", "comma") -%}
         {{ finite(number(plain(text(column.field)), column.format)) }}
     {%- else -%}
-        {{ number(plain(text(column.field)), column.format) }}
+        {{ number(plain(text(column.field)), column.format, column.first_year) }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -80,18 +87,21 @@
     end
 {%- endmacro %}
 
-{% macro _date(x, order) -%}
-    {%- set parts = {} -%}
-    {%- for letter in order -%}
-        {%- set _ = parts.update({letter: "regexp_extract(%s, %s, %d)" % (x, patterns[order] | literal, loop.index)}) -%}
-    {%- endfor -%}
+{# The year, month or day ("y", "m" or "d") of a date, as it is written. #}
+{% macro date_part(x, order, letter) -%}
+    regexp_extract({{ x }}, {{ patterns[order] | literal }}, {{ order.index(letter) + 1 }})
+{%- endmacro %}
+
+{% macro _date(x, order, first_year) -%}
+    {%- set year, month = date_part(x, order, "y"), date_part(x, order, "m") -%}
     case when regexp_matches({{ x }}, {{ patterns[order] | literal }}) then
-        10000 * (cast({{ parts.y }} as double) + case
-            when length({{ parts.y }}) = 4 then 0 when {{ parts.y }} < '40' then 2000 else 1900 end)
+        10000 * case when length({{ year }}) = 4 then cast({{ year }} as double)
+            else cast({{ first_year }} + (cast({{ year }} as integer) + 2100 - {{ first_year }}) % 100 as double) end
         + 100 * coalesce(
-            try_cast({{ parts.m }} as double),
-            (strpos('janfebmaraprmayjunjulaugsepoctnovdec', lower(substr({{ parts.m }}, 1, 3))) + 2) / 3)
-        + cast({{ parts.d }} as double)
+            try_cast({{ month }} as double),
+            (strpos('janfebmaraprmayjunjulaugsepoctnovdec', lower(substr({{ month }}, 1, 3))) + 2) / 3)
+        + {% if "d" in order %}cast({{ date_part(x, order, "d") }} as double){% else %}1{% endif %}
+
     end
 {%- endmacro %}
 
@@ -104,6 +114,8 @@
             {%- for operator, bound in match.bounds -%}
                 x{{ at }} {{ operator }} {{ bound | literal }}{{ " and " if not loop.last }}
             {%- endfor -%}
+            {%- if match.is_range and column.markers.numbers %} and x{{ at }} not in ({{ column.markers.numbers | literal }}){% endif -%}
+            {%- if column.bands_in(match) %} or {{ fold(row_text(column)) if column.by_folding else row_text(column) }} in ({{ column.band_spellings(match) | literal }}){% endif -%}
         {%- elif column.by_folding -%}
             {# A table may come to hold yes and no as booleans. #}
             {{ fold(row_text(column)) }} in ({{ [match.text, {"yes": "true", "y": "true", "t": "true", "no": "false", "n": "false", "f": "false"}.get(match.text, match.text)] | unique | list | literal }})
@@ -126,13 +138,23 @@
     ({% for match in matches %}{{ holds(match, columns) }}{{ " or " if not loop.last }}{% else %}false{% endfor %})
 {%- endmacro %}
 
+{# Whether a cell's value is known: it is neither empty nor a marker. Null stands for false. #}
 {% macro filled(column) -%}
-    {%- set at = column.field.position -%}
+    {%- set at, markers = column.field.position, column.markers -%}
+    (
     {%- if column.format in ("native", "date") or column.field.storage == "single" -%}
         x{{ at }} is not null
     {%- elif column.by_folding -%}
-        {{ fold(row_text(column)) }} <> ''
+        {%- set folded = fold(row_text(column)) -%}
+        {{ folded }} not in (''{% for word in markers.words %}, {{ word | literal }}{% endfor %})
+        {%- if markers.by_words %} and (not regexp_matches({{ folded }}, {{ MISSING | literal }})
+            {%- if markers.spared %} or {{ folded }} in ({{ markers.spared | literal }}){% endif %})
+        {%- endif -%}
     {%- else -%}
-        ({% for blank in (("",) + column.spellings.get("", ())) | unique %}{{ " and " if not loop.first }}{{ row_text(column) }} <> {{ blank | literal }}{% endfor %})
+        {{ row_text(column) }} <> ''
+        {%- for spelling in column.spellings.get("", ()) if spelling %} and {{ row_text(column) }} <> {{ spelling | literal }}{% endfor -%}
+        {%- for spelling in markers.spellings %} and {{ row_text(column) }} <> {{ spelling | literal }}{% endfor -%}
     {%- endif -%}
+    {%- if markers.unknown_numbers %} and coalesce(x{{ at }} not in ({{ markers.unknown_numbers | literal }}), true){% endif -%}
+    )
 {%- endmacro %}

@@ -35,7 +35,7 @@ select *,
     {% endif %}
 from readable
 {% if roles.adverse %}
-where {{ "x%d is not null" % roles.decision.field.position if roles.needs_number else filled(roles.decision) }}
+where {{ any_holds(roles.decided, columns) if roles.needs_number else filled(roles.decision) }}
     {% if roles.exclude %}
     and not coalesce({{ any_holds(roles.exclude, columns) }}, false)
     {% endif %}

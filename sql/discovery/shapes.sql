@@ -1,7 +1,7 @@
 {# What each column looks like, from which its reading is chosen.
    In: values, missing (a pattern for markers of a missing value).
    Out: one row per column. as_<format> counts the distinct values that the format can read. #}
-{% from "discovery/reading.sql" import number, plain, finite, patterns %}
+{% from "discovery/reading.sql" import number, plain, finite, patterns, unclear_month %}
 with spelled as (
     select place, raw, stored, sum(records) as records, sum(n) as n, sum(c) as c,
         coalesce(stored, {{ number("raw", "plain") }}) as parsed,
@@ -20,7 +20,7 @@ screened as (
 ),
 tried as (
     select *,
-        case when plain is null then blank or regexp_matches(lower(trim(raw)), {{ missing | literal }}) else false end as missing,
+        case when plain is null then blank or regexp_matches(lower(trim(untypeset)), {{ missing | literal }}) else false end as missing,
         coalesce(plain, {{ number("digits", "point") }}) as point,
         coalesce(stored, {{ number("digits", "comma") }}) as comma
     from screened
@@ -38,13 +38,20 @@ select place,
     count(plain) as as_plain,
     count(point) as as_point,
     count(comma) as as_comma,
-    {% for order in ("ymd", "dmy", "mdy") %}
+    {% for order in ("ymd", "dmy", "mdy", "ym", "my") %}
     count(*) filter (where case when plain is null then regexp_matches(digits, {{ patterns[order] | literal }}) end) as as_{{ order }},
     {% endfor %}
+    count(*) filter (where case when plain is null then regexp_matches(digits, {{ patterns.my | literal }}) and not regexp_matches(digits, {{ unclear_month | literal }}) end) as clear_months,
     min(raw) filter (where point <> comma) as either_number,
     min(digits) filter (where plain is null) as example,
     count(*) filter (where plain is not null and regexp_matches(raw, '^\s*0[0-9]+\s*$')) as leading_zeros,
     count(*) filter (where point <> floor(point)) as fractions,
+    {% for unit in (5, 10, 50) %}
+    count(*) filter (where point = {{ unit }} * floor(point / {{ unit }})) as multiples_of_{{ unit }},
+    {% endfor %}
+    count(*) filter (where point between 1000 and 9999) as four_digits,
+    min(point) as lowest,
+    max(point) as highest,
     max(abs(point)) as largest
 from tried
 group by place

@@ -3,10 +3,10 @@
    It must find values that appear after it was written, so an item is its label and not a bit: word i
    is column i's label, or ''. The sweep is a chain of CTEs, and the rest is the audit's own templates.
    In: table, fields, terms (with a TextLayout), slots (for each protected column, its conditions;
-       none stands for the column's own values), bins (by column), missing (a pattern),
+       none stands for the column's own values), bins (by column),
        required (the conditions that some row must meet). #}
 {% from "discovery/counts.sql" import count_rows, totals %}
-{% from "discovery/reading.sql" import any_holds, fold, holds, row_text %}
+{% from "discovery/reading.sql" import any_holds, filled, fold, holds, row_text %}
 {% from "discovery/words.sql" import first, length, words %}
 {% set layout, roles, settings = terms.layout, terms.roles, terms.settings %}
 {% set columns = roles.columns %}
@@ -36,7 +36,7 @@ labelled as (
         {% if slot.match %}
         , case when {{ holds(slot.match, columns) }} then {{ slot.match.label | literal }} end as gk{{ loop.index0 }}, {{ slot.match.label | literal }} as gl{{ loop.index0 }}
         {% else %}
-        , case when not regexp_matches({{ key(slot.column) }}, {{ missing | literal }})
+        , case when {{ filled(columns[slot.column]) }}
             and not coalesce({{ any_holds(roles.reference | selectattr("column", "eq", slot.column) | list, columns) }}, false)
             then {{ key(slot.column) }} end as gk{{ loop.index0 }}, {{ label(slot.column) }} as gl{{ loop.index0 }}
         {% endif %}
@@ -126,7 +126,7 @@ checked as (
         when count(case when {{ holds(match, columns) }} then 1 end) = 0 then 'dprevent: no row has ' || {{ match.label | literal }}
         {% endfor %}
         {% for slot in slots if not slot.match %}
-        when count(case when not regexp_matches({{ key(slot.column) }}, {{ missing | literal }}) then 1 end) = 0
+        when count(case when {{ filled(columns[slot.column]) }} then 1 end) = 0
             then 'dprevent: no values are in ' || {{ slot.column | literal }}
         {% endfor %}
         end as problem

@@ -16,7 +16,7 @@
     {%- set field = domain.field -%}
     left join {{ spellings(domain) }} as d{{ domain.at }} on
     {%- if field.storage in ("integer", "number", "date") %}
-        coalesce({{ finite(number("c%d" % domain.at, "date" if field.storage == "date" else "native")) }}, 2e300) = coalesce(d{{ domain.at }}.number, 2e300)
+        coalesce({{ finite(number("c%d" % domain.at, "date" if field.storage == "date" else "native")) }}, 2e300) = coalesce(d{{ domain.at }}.stored, 2e300)
     {%- else %}
         coalesce({{ text(field) }}, '') = d{{ domain.at }}.spelling
     {%- endif -%}

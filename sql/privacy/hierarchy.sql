@@ -24,7 +24,7 @@ ordered as (
     select *, dense_rank() over (order by {% for i in steps %}n{{ i }} desc, name{{ i }}, {% endfor %}code) - 1 as in_order
     from sized
 )
-select place, spelling, leads, number, folded, shown, cast(in_order as integer) as code, rarity, n,
+select place, spelling, stored, leads, number, folded, shown, cast(in_order as integer) as code, rarity, n,
     in_order / {{ [domain.values - 1, 1] | max }}e0 as spot
     {% for i in steps %}
     , name{{ i }}

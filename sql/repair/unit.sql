@@ -1,4 +1,5 @@
-{# A macro for the columns that say which unit a row of rows.sql is in. An empty rank comes last. #}
+{# A macro for the columns that say which unit a row of rows.sql is in. An unknown rank comes last. #}
+{% from "discovery/reading.sql" import filled %}
 {% from "discovery/words.sql" import encoded %}
 {% macro unit_columns(pool) -%}
     {{ encoded(pool.terms.layout, pool.roles.columns) }},
@@ -6,7 +7,7 @@
     {{ encoded(pool.frequent, pool.roles.columns, "f") }},
     {% endif %}
     {% if pool.rank %}
-    coalesce(x{{ pool.rank.position }}, -1e301) as rank_value,
+    coalesce(case when {{ filled(pool.roles.columns[pool.rank.name]) }} then x{{ pool.rank.position }} end, -1e301) as rank_value,
     {% endif %}
     cell, adverse
 {%- endmacro %}
