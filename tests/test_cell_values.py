@@ -11,6 +11,7 @@ from test_engines import spark, warehouse  # noqa: F401
 import dprevent
 from dprevent.discovery.centuries import first_year
 from dprevent.discovery.markers import far_codes
+from dprevent.errors import OptionError, TableError
 from dprevent.model.bands import find_bands
 
 BANDS = ["<25", "25-34", "35-44", "45-54", "55-64", "65-74", ">74"]
@@ -87,7 +88,7 @@ def test_words_are_markers_only_where_they_matter(tmp_path):
     assert len(sizes(path, "region", missing="region=AS")) == 1
     assert reading(path, "region").markers == ()
     for wrong in ("place=NA", "region"):
-        with pytest.raises(dprevent.OptionError, match="--missing"):
+        with pytest.raises(OptionError, match="--missing"):
             sizes(path, "region", missing=wrong)
 
 
@@ -140,7 +141,7 @@ def test_the_ends_of_a_band(text, low, high):
     "values", [["555-1234", "555-9900"], ["02139-4307"], ["617-555-1234"], ["01-05", "12-03"]]
 )
 def test_what_is_no_band(values, tmp_path):
-    with pytest.raises(dprevent.OptionError, match="holds no numbers"):
+    with pytest.raises(OptionError, match="holds no numbers"):
         sizes(table(tmp_path, x=values), "x>=0")
 
 
@@ -163,7 +164,7 @@ def test_a_comparison_takes_whole_bands(tmp_path):
 def test_cutting_a_band_is_an_error(option, tmp_path):
     options = {"adverse": "y=no", "protected": "sex=F"}
     options[option] = "age=62" if option == "bins" else "age>=62"
-    with pytest.raises(dprevent.OptionError, match=f"--{option}.* cuts the band '55-64'"):
+    with pytest.raises(OptionError, match=f"--{option}.* cuts the band '55-64'"):
         dprevent.audit(table(tmp_path, age=BANDS), **options)
 
 
@@ -299,7 +300,7 @@ def test_centuries(name, years):
 
 
 def test_an_unclear_century_is_an_error():
-    with pytest.raises(dprevent.TableError, match="1920 or in 2020"):
+    with pytest.raises(TableError, match="1920 or in 2020"):
         first_year("due", range(20, 55), compared=True)
 
 
@@ -307,7 +308,7 @@ def test_an_unclear_century_is_an_error():
 def test_months(form, tmp_path):
     path = table(tmp_path, issued=[form.format(year) for year in range(1990, 2010)])
     assert sizes(path, "issued<1995-11") == {"issued<1995-11-01": 5 * 42}
-    with pytest.raises(dprevent.OptionError, match="cuts the month 1995-11"):
+    with pytest.raises(OptionError, match="cuts the month 1995-11"):
         sizes(path, "issued<1995-11-15")
     dprevent.anonymize(path, quasi="issued", k=400, output=tmp_path / "out.csv")
     published = {row["issued"] for row in read_csv(tmp_path / "out.csv")}
@@ -317,7 +318,7 @@ def test_months(form, tmp_path):
 def test_a_month_with_two_digits(tmp_path):
     path = table(tmp_path, issued=["Dec-04", "Oct-15"])
     assert reading(path, "issued").kind == "category"
-    with pytest.raises(dprevent.TableError, match="with its year or with its day"):
+    with pytest.raises(TableError, match="with its year or with its day"):
         sizes(path, "issued<2010-01-01")
     path = table(tmp_path, issued=["Dec-04", "Oct-15", "May-98"])
     assert sizes(path, "issued<2010-01-01") == {"issued<2010-01-01": 560}
