@@ -25,15 +25,15 @@ def test_it_fails_where_the_command_does(warehouse, tmp_path):  # noqa: F811
     table, on_spark = warehouse.make("t", COLUMNS, FAIR), warehouse.dialect == "spark"
     file, query = tmp_path / "t.csv", tmp_path / "audit.sql"
     file.write_text("sex,origin,loan\n" + "".join(",".join(row) + "\n" for row in FAIR))
-    for number, (terms, spoiled, message) in enumerate(SPOILED[:3] if on_spark else SPOILED):
-        view, terms = f"{warehouse.schema}.v{number}", {**terms, "adverse": "loan=refused"}
-        dprevent.audit(file, **terms, sql=query, sql_table=view, dialect=warehouse.dialect)
-        if number == 0 or not on_spark:
-            assert warehouse.raw(query.read_text().replace(view, table)) == []
-        rows = f"(select {spoiled} from {table}) as spoiled (sex, origin, loan)"
-        warehouse.run(f"create view {view} as select * from {rows}")
+    for number, (terms, spoiled, message) in enumerate(SPOILED[:2] if on_spark else SPOILED):
+        name, terms = f"{warehouse.schema}.v{number}", {**terms, "adverse": "loan=refused"}
+        dprevent.audit(file, **terms, sql=query, sql_table=name, dialect=warehouse.dialect)
+        if not on_spark:  # where it is slow, and tests/test_engines.py runs one
+            assert warehouse.raw(query.read_text().replace(name, table)) == []
+        warehouse.run(f"create table {name} ({COLUMNS})")
+        warehouse.run(f"insert into {name} select {spoiled} from {table}")
         with pytest.raises(Exception, match=f"dprevent: .*{message}"):
             warehouse.raw(query.read_text())
         if not on_spark:
             with pytest.raises(dprevent.DpreventError):
-                dprevent.audit(view, con=warehouse.con, **terms)
+                dprevent.audit(name, con=warehouse.con, **terms)

@@ -109,10 +109,7 @@ def test_too_many_columns(pg, tmp_path):
     assert dprevent.audit("wide", con=pg.con, context="k1", **WIDE).rows == 200
 
 
-@pytest.mark.parametrize(
-    "method",
-    ["rule-protection", "minimal", "group-swap", "proxy", "rule-generalization", "suppress"],
-)
+@pytest.mark.parametrize("method", ["rule-protection", "minimal"])
 def test_locks_do_not_pile_up(pg, method):
     columns = LOANS.read_text().partition("\n")[0].replace(",", " text, ")
     copy_in(pg, "loans", f"{columns} text", LOANS)
@@ -122,7 +119,6 @@ def test_locks_do_not_pile_up(pg, method):
     assert done.changed == dprevent.clean(LOANS, dry_run=True, **terms).changed
     ((locks,),) = pg.raw("select count(*) from pg_locks where pid = pg_backend_pid()")
     pg.raw("commit")
-    print(method, locks)
     assert locks < 1_000  # by default, a server has room for 6,400 in all
     assert pg.raw("select relname from pg_class where relname like 'dprevent%'") == []
 

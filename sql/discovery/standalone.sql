@@ -134,10 +134,8 @@ checked as (
     union all
     select case when count(*) = 0 then 'dprevent: there is no row in any protected group' end from members
 )
-select * from described
-union all
-{# This branch gives no row, or fails. A mere filter could be skipped when nothing is found. #}
+{# The outer join gives a row even when nothing is found, so no engine can skip the check. #}
 select described.*
-from (select min(problem) as problem from checked) as first_problem left join described on false
-where case when problem is null then 0 else cast(error(problem) as integer) end = 1
+from (select min(problem) as problem from checked) as first_problem left join described on true
+where case when problem is null then described.kind else cast(error(problem) as varchar) end is not null
 order by affected desc, kind, "group", context, proxy

@@ -16,36 +16,48 @@ WITH source AS (
     "loan" AS c10
   FROM {% endraw %}{{ ref('loans_clean') }}{% raw %}
 ), decisions AS (
-  WITH parsed AS (
+  WITH readable AS (
     SELECT
       *,
       CAST(c10 AS TEXT) AS t10,
       CAST(c1 AS TEXT) AS t1,
       CAST(c2 AS TEXT) AS t2,
-      CAST(c3 AS TEXT) AS t3,
-      TRY_CAST(CAST(c3 AS TEXT) AS DOUBLE) AS p3,
-      CAST(c4 AS TEXT) AS t4,
-      TRY_CAST(CAST(c4 AS TEXT) AS DOUBLE) AS p4,
+      CASE WHEN ABS(TRY_CAST(CAST(c3 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c3 AS TEXT) AS DOUBLE) END AS x3,
+      CASE WHEN ABS(TRY_CAST(CAST(c4 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c4 AS TEXT) AS DOUBLE) END AS x4,
       CAST(c5 AS TEXT) AS t5,
-      CAST(c6 AS TEXT) AS t6,
-      TRY_CAST(CAST(c6 AS TEXT) AS DOUBLE) AS p6,
+      CASE WHEN ABS(TRY_CAST(CAST(c6 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c6 AS TEXT) AS DOUBLE) END AS x6,
       CAST(c7 AS TEXT) AS t7,
       CAST(c8 AS TEXT) AS t8,
-      CAST(c9 AS TEXT) AS t9,
-      TRY_CAST(CAST(c9 AS TEXT) AS DOUBLE) AS p9
+      CASE WHEN ABS(TRY_CAST(CAST(c9 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c9 AS TEXT) AS DOUBLE) END AS x9
     FROM source
-  ), readable AS (
-    SELECT
-      *,
-      CASE WHEN ABS(p3) < 1e300 THEN p3 END AS x3,
-      CASE WHEN ABS(p4) < 1e300 THEN p4 END AS x4,
-      CASE WHEN ABS(p6) < 1e300 THEN p6 END AS x6,
-      CASE WHEN ABS(p9) < 1e300 THEN p9 END AS x9
-    FROM parsed
   )
   SELECT
     *,
-    CAST(0 AS BIGINT) AS cell,
+    CAST(0 + CASE
+      WHEN (
+        NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t2, '[^ -~]') THEN TRANSLATE(t2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
+        AND (
+          NOT REGEXP_MATCHES(
+            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t2, '[^ -~]') THEN TRANSLATE(t2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
+            '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
+          )
+        )
+      )
+      THEN 0
+      ELSE 4611686018427387904
+    END + CASE
+      WHEN (
+        NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t1, '[^ -~]') THEN TRANSLATE(t1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
+        AND (
+          NOT REGEXP_MATCHES(
+            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t1, '[^ -~]') THEN TRANSLATE(t1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
+            '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
+          )
+        )
+      )
+      THEN 0
+      ELSE 2305843009213693952
+    END AS BIGINT) AS cell,
     CASE
       WHEN (
         (
@@ -58,7 +70,15 @@ WITH source AS (
     1 AS weight
   FROM readable
   WHERE
-    LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t10, '[^ -~]') THEN TRANSLATE(t10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) <> ''
+    (
+      NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t10, '[^ -~]') THEN TRANSLATE(t10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
+      AND (
+        NOT REGEXP_MATCHES(
+          LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t10, '[^ -~]') THEN TRANSLATE(t10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
+          '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
+        )
+      )
+    )
 ), labelled AS (
   SELECT
     adverse,
@@ -81,7 +101,12 @@ WITH source AS (
         x3 >= 50.0e0
       )
       THEN 'age>=50'
-      ELSE NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t3, '[^ -~]') THEN TRANSLATE(t3, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t3 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
+      ELSE NULLIF(
+        LOWER(
+          TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(CAST(c3 AS TEXT), '[^ -~]') THEN TRANSLATE(CAST(c3 AS TEXT), '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE CAST(c3 AS TEXT) END), '[ \t\r\n\f\x00]+', ' ', 'g'))
+        ),
+        ''
+      )
     END AS k0,
     CASE WHEN (
       x3 < 34.0e0
@@ -91,7 +116,7 @@ WITH source AS (
       x3 >= 41.0e0 AND x3 < 50.0e0
     ) THEN 'age>=41 & age<50' WHEN (
       x3 >= 50.0e0
-    ) THEN 'age>=50' WHEN TRUE THEN 'age=' || REGEXP_REPLACE(TRIM(t3), '[.]0+$', '', 'g') END AS l0,
+    ) THEN 'age>=50' WHEN TRUE THEN 'age=' || REGEXP_REPLACE(TRIM(CAST(c3 AS TEXT)), '[.]0+$', '', 'g') END AS l0,
     CASE
       WHEN (
         x9 < 13100.0e0
@@ -109,7 +134,12 @@ WITH source AS (
         x9 >= 49500.0e0
       )
       THEN 'amount>=49500'
-      ELSE NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t9, '[^ -~]') THEN TRANSLATE(t9, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t9 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
+      ELSE NULLIF(
+        LOWER(
+          TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(CAST(c9 AS TEXT), '[^ -~]') THEN TRANSLATE(CAST(c9 AS TEXT), '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE CAST(c9 AS TEXT) END), '[ \t\r\n\f\x00]+', ' ', 'g'))
+        ),
+        ''
+      )
     END AS k1,
     CASE WHEN (
       x9 < 13100.0e0
@@ -119,7 +149,7 @@ WITH source AS (
       x9 >= 25500.0e0 AND x9 < 49500.0e0
     ) THEN 'amount>=25500 & amount<49500' WHEN (
       x9 >= 49500.0e0
-    ) THEN 'amount>=49500' WHEN TRUE THEN 'amount=' || REGEXP_REPLACE(TRIM(t9), '[.]0+$', '', 'g') END AS l1,
+    ) THEN 'amount>=49500' WHEN TRUE THEN 'amount=' || REGEXP_REPLACE(TRIM(CAST(c9 AS TEXT)), '[.]0+$', '', 'g') END AS l1,
     (
       NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t7, '[^ -~]') THEN TRANSLATE(t7, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t7 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
     ) AS k2,
@@ -145,7 +175,12 @@ WITH source AS (
         x6 >= 52400.0e0
       )
       THEN 'income>=52400'
-      ELSE NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t6, '[^ -~]') THEN TRANSLATE(t6, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t6 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
+      ELSE NULLIF(
+        LOWER(
+          TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(CAST(c6 AS TEXT), '[^ -~]') THEN TRANSLATE(CAST(c6 AS TEXT), '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE CAST(c6 AS TEXT) END), '[ \t\r\n\f\x00]+', ' ', 'g'))
+        ),
+        ''
+      )
     END AS k4,
     CASE WHEN (
       x6 < 30900.0e0
@@ -155,9 +190,17 @@ WITH source AS (
       x6 >= 40400.0e0 AND x6 < 52400.0e0
     ) THEN 'income>=40400 & income<52400' WHEN (
       x6 >= 52400.0e0
-    ) THEN 'income>=52400' WHEN TRUE THEN 'income=' || REGEXP_REPLACE(TRIM(t6), '[.]0+$', '', 'g') END AS l4,
-    COALESCE(CAST(x4 AS TEXT), NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t4, '[^ -~]') THEN TRANSLATE(t4, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t4 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')) AS k5,
-    CASE WHEN TRUE THEN 'postcode=' || REGEXP_REPLACE(TRIM(t4), '[.]0+$', '', 'g') END AS l5,
+    ) THEN 'income>=52400' WHEN TRUE THEN 'income=' || REGEXP_REPLACE(TRIM(CAST(c6 AS TEXT)), '[.]0+$', '', 'g') END AS l4,
+    COALESCE(
+      CAST(x4 AS TEXT),
+      NULLIF(
+        LOWER(
+          TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(CAST(c4 AS TEXT), '[^ -~]') THEN TRANSLATE(CAST(c4 AS TEXT), '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE CAST(c4 AS TEXT) END), '[ \t\r\n\f\x00]+', ' ', 'g'))
+        ),
+        ''
+      )
+    ) AS k5,
+    CASE WHEN TRUE THEN 'postcode=' || REGEXP_REPLACE(TRIM(CAST(c4 AS TEXT)), '[.]0+$', '', 'g') END AS l5,
     (
       NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t8, '[^ -~]') THEN TRANSLATE(t8, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t8 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
     ) AS k6,
@@ -244,6 +287,7 @@ WITH source AS (
     cell,
     n,
     everyone,
+    CAST(2305843009213693952 AS BIGINT) AS barring,
     g1 AS group_id
   FROM cells
   UNION ALL
@@ -251,6 +295,7 @@ WITH source AS (
     cell,
     n,
     everyone,
+    CAST(4611686018427387904 AS BIGINT) AS barring,
     g0 AS group_id
   FROM cells
   UNION ALL
@@ -258,18 +303,21 @@ WITH source AS (
     cell,
     n,
     everyone,
+    CAST(6917529027641081856 AS BIGINT) AS barring,
     g0 || ' & ' || g1 AS group_id
   FROM cells
 ), members AS (
   SELECT
     cell,
     group_id,
+    barring,
     support,
     support AS least_rows
   FROM (
     SELECT
       cell,
       group_id,
+      barring,
       GREATEST(20, CEIL(SUM(n) OVER (PARTITION BY group_id) / 50)) AS support
     FROM in_group
     WHERE
@@ -582,9 +630,23 @@ WITH source AS (
       w4,
       w5,
       w6,
+      barring,
       CAST(SUM(n) AS BIGINT) AS context_n,
-      CAST(SUM(c) AS BIGINT) AS context_c
+      CAST(COALESCE(SUM(n) FILTER(WHERE
+        (
+          cell & barring
+        ) = 0), 0) AS BIGINT) AS unbarred_n,
+      CAST(SUM(c) AS BIGINT) AS context_c,
+      CAST(COALESCE(SUM(c) FILTER(WHERE
+        (
+          cell & barring
+        ) = 0), 0) AS BIGINT) AS unbarred_c
     FROM state7
+    CROSS JOIN (
+      SELECT DISTINCT
+        barring
+      FROM members
+    ) AS barrings
     GROUP BY
       w0,
       w1,
@@ -592,7 +654,8 @@ WITH source AS (
       w3,
       w4,
       w5,
-      w6
+      w6,
+      barring
   ), in_groups AS (
     SELECT
       w0,
@@ -603,13 +666,22 @@ WITH source AS (
       w5,
       w6,
       group_id,
+      barring,
       support,
       least_rows,
       (
         0 + CASE WHEN w0 = '' THEN 0 ELSE 1 END + CASE WHEN w1 = '' THEN 0 ELSE 1 END + CASE WHEN w2 = '' THEN 0 ELSE 1 END + CASE WHEN w3 = '' THEN 0 ELSE 1 END + CASE WHEN w4 = '' THEN 0 ELSE 1 END + CASE WHEN w5 = '' THEN 0 ELSE 1 END + CASE WHEN w6 = '' THEN 0 ELSE 1 END
       ) AS size,
       CAST(SUM(n) AS BIGINT) AS group_n,
-      CAST(SUM(c) AS BIGINT) AS group_c
+      CAST(COALESCE(SUM(n) FILTER(WHERE
+        (
+          cell & barring
+        ) = 0), 0) AS BIGINT) AS unbarred_group_n,
+      CAST(SUM(c) AS BIGINT) AS group_c,
+      CAST(COALESCE(SUM(c) FILTER(WHERE
+        (
+          cell & barring
+        ) = 0), 0) AS BIGINT) AS unbarred_group_c
     FROM state7
     JOIN members
       USING (cell)
@@ -622,6 +694,7 @@ WITH source AS (
       w5,
       w6,
       group_id,
+      barring,
       support,
       least_rows
   ), pairs AS (
@@ -657,13 +730,13 @@ WITH source AS (
     tests,
     group_n,
     context_n,
-    context_n - group_n AS control_n,
+    unbarred_n - unbarred_group_n AS control_n,
     group_c,
     context_c,
-    context_c - group_c AS control_c
+    unbarred_c - unbarred_group_c AS control_c
   FROM pairs
   JOIN contexts
-    USING (w0, w1, w2, w3, w4, w5, w6)
+    USING (w0, w1, w2, w3, w4, w5, w6, barring)
   JOIN lengths
     USING (size)
 ), findings AS (
@@ -672,15 +745,15 @@ WITH source AS (
       *,
       group_c AS group_rate_c,
       group_n AS group_rate_n,
-      context_c AS context_rate_c,
-      context_n AS context_rate_n,
       control_c AS control_rate_c,
       control_n AS control_rate_n,
+      b.context_c AS context_rate_c,
+      b.context_n AS context_rate_n,
       CAST(group_c AS DOUBLE) AS t1,
       CAST(group_n - group_c AS DOUBLE) AS t2,
       CAST(control_c AS DOUBLE) AS t3,
       CAST(control_n - control_c AS DOUBLE) AS t4
-    FROM rules
+    FROM rules AS b
     WHERE
       tested
   ), suspects AS MATERIALIZED (
@@ -962,10 +1035,14 @@ WITH source AS (
       b.group_n AS group_rate_n,
       b.context_c AS context_rate_c,
       b.context_n AS context_rate_n,
-      1 * b.context_c - CASE WHEN b.size = b.size THEN b.group_c ELSE (
+      1 * (
+        b.group_c + b.control_c
+      ) - CASE WHEN b.size = b.size THEN b.group_c ELSE (
         b.group_n + b.context_c - b.context_n
       ) END AS control_rate_c,
-      1 * b.context_n - b.group_n AS control_rate_n,
+      1 * (
+        b.group_n + b.control_n
+      ) - b.group_n AS control_rate_n,
       b.significant,
       b.t1,
       b.t2,
@@ -1012,10 +1089,14 @@ WITH source AS (
       b.group_n AS group_rate_n,
       b.context_c AS context_rate_c,
       b.context_n AS context_rate_n,
-      1 * b.context_c - CASE WHEN x.size = b.size THEN b.group_c ELSE (
+      1 * (
+        b.group_c + b.control_c
+      ) - CASE WHEN x.size = b.size THEN b.group_c ELSE (
         x.group_n + x.context_c - x.context_n
       ) END AS control_rate_c,
-      1 * b.context_n - b.group_n AS control_rate_n,
+      1 * (
+        b.group_n + b.control_n
+      ) - b.group_n AS control_rate_n,
       b.significant,
       b.t1,
       b.t2,
@@ -1160,10 +1241,6 @@ WITH source AS (
   FROM members
 )
 SELECT
-  *
-FROM described
-UNION ALL
-SELECT
   described.*
 FROM (
   SELECT
@@ -1171,9 +1248,9 @@ FROM (
   FROM checked
 ) AS first_problem
 LEFT JOIN described
-  ON FALSE
+  ON TRUE
 WHERE
-  CASE WHEN problem IS NULL THEN 0 ELSE CAST(ERROR(problem) AS INT) END = 1
+  NOT CASE WHEN problem IS NULL THEN described.kind ELSE CAST(ERROR(problem) AS TEXT) END IS NULL
 ORDER BY
   affected DESC,
   kind,
