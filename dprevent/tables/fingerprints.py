@@ -14,8 +14,8 @@ from typing import Any
 import duckdb
 
 from dprevent.engines.base import Engine
+from dprevent.engines.duck import DuckEngine
 from dprevent.engines.templates import render
-from dprevent.errors import EngineError
 from dprevent.tables.source import PART_BITS, Table
 
 _MOST_CELLS_TO_SEARCH = 200_000  # each of several hundred zones costs a scan of the table
@@ -51,12 +51,6 @@ def possible_zones(engine: Engine, table: Table) -> Iterator[str]:
         yield from (row.name for row in engine.fetch("tables/zones"))
 
 
-@contextlib.contextmanager
-def _in_zone(engine: Engine, zone: str) -> Iterator[None]:
-    former = engine.one("tables/zone").zone
-    engine.execute("tables/set_zone", zone=zone)
-    try:
-        yield
-    finally:
-        with contextlib.suppress(EngineError):  # never hide the error that led here
-            engine.execute("tables/set_zone", zone=former)
+def _in_zone(engine: Engine, zone: str) -> contextlib.AbstractContextManager[None]:
+    assert isinstance(engine, DuckEngine)  # on a server, rows go by key and have no digest
+    return engine.settings({"TimeZone": zone})
