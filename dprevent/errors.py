@@ -1,11 +1,65 @@
 """Every error that dprevent raises on purpose. Each message names the cause."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option that a message names, by its Python keyword."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return ("--" if len(self.name) > 1 else "-") + self.name.replace("_", "-")
+
+
+class Message(str):
+    """The text of an error or a note, which keeps the options that it names apart from its words.
+
+    Build one with `flag` and `+`: `flag("min_support") + f": '{value}' is too low."`. It reads as
+    on the command line, and `naming` spells the options another way. An f-string around it gives
+    plain text.
+    """
+
+    parts: tuple[str | Option, ...]
+
+    def __new__(cls, *pieces: str | Option) -> "Message":
+        message = super().__new__(cls, "".join(map(str, pieces)))
+        message.parts = tuple(
+            part
+            for piece in pieces
+            for part in (piece.parts if isinstance(piece, Message) else [piece])
+        )
+        return message
+
+    def __add__(self, other: str) -> "Message":
+        return Message(self, other)
+
+    def __radd__(self, other: str) -> "Message":
+        return Message(other, self)
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return tuple(part.name for part in self.parts if isinstance(part, Option))
+
+    def naming(self, spell: Callable[[Option], str | Option]) -> "Message":
+        """With each option as `spell` gives it, and all other text as it is."""
+        return Message(*(spell(part) if isinstance(part, Option) else part for part in self.parts))
+
+
+def flag(option: str) -> Message:
+    """An option's keyword as part of a message: `min_support` reads `--min-support`."""
+    return Message(Option(option))
 
 
 class DpreventError(Exception):
     """The base of all errors. The command line prints the message and exits with 2."""
+
+    @property
+    def message(self) -> Message:
+        return Message(*self.args)
 
 
 class OptionError(DpreventError):

@@ -16,7 +16,7 @@ from dprevent.model.sharing_options import PublishOptions
 from dprevent.model.sharing_results import PublishResult, ReleaseSummary
 from dprevent.sharing import editions, register
 from dprevent.sharing.build import build
-from dprevent.sharing.policy import Policy, about, in_policy_words, read_policy
+from dprevent.sharing.policy import Policy, about, read_policy, with_keys
 from dprevent.sharing.pooling import nested
 from dprevent.sharing.store import Store
 from dprevent.sharing.subject import Subject
@@ -49,7 +49,7 @@ def publish(policy: File, **options: Unpack[PublishOptions]) -> PublishResult:
                     files, said = build(subject, store.secret, Path(scratch))
                     sources[name].check_unchanged()
                 made |= files
-                notes += [f"{name}: {in_policy_words(note)}" for note in said]
+                notes += [f"{name}: {with_keys(note)}" for note in said]
             result = editions.replace_all(store, made, fingerprints, notes, accept_risk=accept_risk)
         result = replace(result, notes=(*result.notes, *_stranded(store, rules)))
         if report:

@@ -51,8 +51,8 @@ def _unknown(option: str, column: str, names: Sequence[str]) -> OptionError:
     twins = [name for name in names if fold(name).rpartition("#")[0] == fold(column)]
     if twins:
         return OptionError(
-            f"{option}: several columns are named '{column}'. Name one of {listed(twins)}."
+            option + f": several columns are named '{column}'. Name one of {listed(twins)}."
         )
     return OptionError(
-        f"{option}: there is no column '{column.strip()}'. The columns are {listed(names, 100)}."
+        option + f": there is no column '{column.strip()}'. The columns are {listed(names, 100)}."
     )

@@ -6,11 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from dprevent.errors import OptionError
+from dprevent.errors import flag as flag
 from dprevent.model.text import listed, show_number
-
-
-def flag(option: str) -> str:
-    return ("--" if len(option) > 1 else "-") + option.replace("_", "-")
 
 
 def texts(value: Any) -> tuple[str, ...]:
@@ -32,13 +29,13 @@ def texts(value: Any) -> tuple[str, ...]:
 def choice(options: Mapping[str, Any], option: str, allowed: Iterable[str], default: str) -> str:
     value = str(options.get(option, default)).strip().lower()
     if value != default and value not in allowed:
-        raise OptionError(f"{flag(option)}: '{value}' is not one of {listed(allowed)}.")
+        raise OptionError(flag(option) + f": '{value}' is not one of {listed(allowed)}.")
     return value
 
 
 def whole(option: str, value: Any, least: int) -> int:
     if not (str(value).strip().isdecimal() and least <= int(value) < 2**31):
-        raise OptionError(f"{flag(option)}: '{value}' must be a whole number, {least} or more.")
+        raise OptionError(flag(option) + f": '{value}' must be a whole number, {least} or more.")
     return int(value)
 
 
@@ -48,16 +45,18 @@ def exact(option: str, value: Any) -> Fraction:
     try:
         number = Fraction(repr(float(text.removesuffix("%")))) / (100 if "%" in text else 1)
     except ValueError:
-        raise OptionError(f"{flag(option)}: '{value}' is not a number.") from None
+        raise OptionError(flag(option) + f": '{value}' is not a number.") from None
     if 10**8 % number.denominator or abs(number) > 10**12:
-        raise OptionError(f"{flag(option)}: '{value}' has too many digits; use 8 decimals at most.")
+        raise OptionError(
+            flag(option) + f": '{value}' has too many digits; use 8 decimals at most."
+        )
     return number
 
 
 def share(option: str, value: Any) -> Fraction:
     number = exact(option, value)
     if not 0 <= number <= 1:
-        raise OptionError(f"{flag(option)}: '{value}' must be between 0% and 100%.")
+        raise OptionError(flag(option) + f": '{value}' must be between 0% and 100%.")
     return number
 
 
@@ -75,7 +74,7 @@ class Amount:
         number = exact(option, value)
         if number < 0 or number.denominator > 1:
             raise OptionError(
-                f"{flag(option)}: '{value}' must be a number of rows, such as 50, "
+                flag(option) + f": '{value}' must be a number of rows, such as 50, "
                 "or a percentage, such as 2%."
             )
         return cls(number, False)

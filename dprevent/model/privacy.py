@@ -105,19 +105,24 @@ class Protection:
 def _check_combination(options: Mapping[str, Any], method: str, diversity: str) -> None:
     for option in ("overlap", "column_groups", "column_k"):
         if options.get(option) and method != "slice":
-            raise OptionError(f"{flag(option)} goes only with --method slice.")
+            raise OptionError(flag(option) + " goes only with " + flag("method") + " slice.")
     if "diversity" in options and method != "generalize":
         raise OptionError(
-            f"--method {method} takes no --diversity: its -l keeps every value to 1/l of a bucket."
+            flag("method")
+            + f" {method} takes no "
+            + flag("diversity")
+            + ": its "
+            + flag("l")
+            + " keeps every value to 1/l of a bucket."
         )
     if "c" in options and diversity != "recursive":
-        raise OptionError("-c goes only with --diversity recursive.")
+        raise OptionError(flag("c") + " goes only with " + flag("diversity") + " recursive.")
 
 
 def _number(options: Mapping[str, Any], option: str, allowed: str, holds: Any) -> float:
     number = float(exact(option, options[option]))
     if not holds(number):
-        raise OptionError(f"{flag(option)}: '{options[option]}' must be {allowed}.")
+        raise OptionError(flag(option) + f": '{options[option]}' must be {allowed}.")
     return number
 
 
@@ -141,9 +146,10 @@ class PrivacySettings(Formats):
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> "PrivacySettings":
         if not texts(options.get("quasi")):
+            quasi = flag("quasi")
             raise OptionError(
-                "--quasi is required: name each column that someone could know about a person, "
-                "as in --quasi age --quasi zip."
+                quasi + " is required: name each column that someone could know about a person, "
+                "as in " + quasi + " age " + quasi + " zip."
             )
         return cls(
             **vars(Formats.of(options)),
@@ -157,10 +163,12 @@ class PrivacySettings(Formats):
         """For reading a table that may lack some of the columns."""
         return replace(self, categorical=())
 
-    def check(self, protection: Protection, *, option: str = "--sensitive") -> None:
+    def check(self, protection: Protection) -> None:
         if protection.requirement.on_sensitive and not self.sensitive:
             asks = "l and t are" if protection.method == "generalize" else f"{protection.method} is"
-            raise OptionError(f"{asks} about a sensitive column. Name one with {option}.")
+            raise OptionError(
+                f"{asks} about a sensitive column. Name one with " + flag("sensitive") + "."
+            )
 
 
 def hierarchy_files(given: Any) -> dict[str, Path]:
@@ -170,5 +178,7 @@ def hierarchy_files(given: Any) -> dict[str, Path]:
     )
     for column, path in pairs.items():
         if not isinstance(path, str | Path) or not path:
-            raise OptionError(f"--hierarchy: '{column}' needs the path of a file, as COLUMN=FILE.")
+            raise OptionError(
+                flag("hierarchy") + f": '{column}' needs the path of a file, as COLUMN=FILE."
+            )
     return {str(column): Path(path).expanduser() for column, path in pairs.items()}

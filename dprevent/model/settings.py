@@ -101,7 +101,9 @@ class Settings(Formats):
     def parse(cls, options: Mapping[str, Any]) -> "Settings":
         for option, example in (("adverse", "loan=refused"), ("protected", "sex=F")):
             if not texts(options.get(option)):
-                raise OptionError(f"{flag(option)} is required, as in {flag(option)} {example}.")
+                raise OptionError(
+                    flag(option) + " is required, as in " + flag(option) + f" {example}."
+                )
         for first, second in _EXCLUSIVE:
             if all(
                 options.get(name) is not None and not _is_empty(options[name])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from dprevent.discovery.markers import check_marker_options
 from dprevent.engines.base import Engine, Relation
-from dprevent.errors import LimitError, OptionError
+from dprevent.errors import LimitError, OptionError, flag
 from dprevent.model import limits
 from dprevent.model.columns import Field
 from dprevent.model.layout import WORD_BITS
@@ -35,7 +35,7 @@ class Cast:
         check_marker_options(settings, table.names)
         roles: dict[Field, str] = {}
         for role in ("quasi", "sensitive", "keep"):
-            for field in (table.field(name, f"--{role}") for name in getattr(settings, role)):
+            for field in (table.field(name, flag(role)) for name in getattr(settings, role)):
                 if roles.setdefault(field, role) != role:
                     raise OptionError(
                         f"'{field.name}' is both --{roles[field]} and --{role}. Give it one role."
@@ -83,8 +83,10 @@ class Census:
         cast = Cast.of(table, settings)
         domains = read_domains(engine, table, settings, cast.quasi, sensitive=cast.sensitive)
         for name, path in settings.hierarchies.items():
-            if (field := table.field(name, "--hierarchy")) not in cast.quasi:
-                raise OptionError(f"--hierarchy: '{field.name}' is not a quasi-identifier.")
+            if (field := table.field(name, flag("hierarchy"))) not in cast.quasi:
+                raise OptionError(
+                    flag("hierarchy") + f": '{field.name}' is not a quasi-identifier."
+                )
             domains[field.name] = with_hierarchy(engine, domains[field.name], path)
         quasi, sensitive = (
             tuple(domains[field.name] for field in fields)

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.model.columns import Field
 from dprevent.model.privacy import PrivacySettings, Protection
 from dprevent.privacy.census import Cast, Census
@@ -23,10 +23,14 @@ def column_groups(
     companion = min(cast.quasi, key=lambda own: min(distance(own, s) for s in cast.sensitive))
     others = [f for f in cast.quasi + cast.keep if protection.overlap or f != companion]
     if not others:
-        raise OptionError("Slicing needs a second quasi-identifier, a kept column or --overlap.")
+        raise OptionError(
+            "Slicing needs a second quasi-identifier, a kept column or " + flag("overlap") + "."
+        )
     count = (protection.column_groups or 1 + (len(others) + 2) // 3) - 1
     if count > len(others):
-        raise OptionError(f"--column-groups: these columns make {len(others) + 1} groups at most.")
+        raise OptionError(
+            flag("column_groups") + f": these columns make {len(others) + 1} groups at most."
+        )
     return [*_k_medoids(others, count, distance), [companion, *cast.sensitive]]
 
 

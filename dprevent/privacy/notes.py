@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dprevent.discovery.markers import marker_notes
+from dprevent.errors import flag
 from dprevent.model.privacy import Requirement
 from dprevent.model.privacy_results import Exposure
 from dprevent.privacy.domains import Domain
@@ -19,7 +20,9 @@ def reading_notes(
             if domain.by_day
         ]
         + [
-            f"For t, near values of '{domain.name}' count as alike. If they are codes, add --categorical."
+            f"For t, near values of '{domain.name}' count as alike. If they are codes, add "
+            + flag("categorical")
+            + "."
             for domain in sensitive
             if need.t and domain.numbers > 2 and not domain.is_date
         ]
@@ -28,7 +31,11 @@ def reading_notes(
 
 def guarantee_notes(found: Exposure, need: Requirement) -> list[str]:
     return [
-        f"Some class has just one value of '{column.column}', which gives it away. -l or -t prevents that."
+        f"Some class has just one value of '{column.column}', which gives it away. "
+        + flag("l")
+        + " or "
+        + flag("t")
+        + " prevents that."
         for column in found.sensitive
         if column.distinct < 2 and not need.on_sensitive
     ]

@@ -1,13 +1,12 @@
 """The policy: tables with the role of each column, and levels from most to least trusted."""
 
 import contextlib
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from dprevent.errors import DpreventError, OptionError
+from dprevent.errors import DpreventError, Message, OptionError
 from dprevent.model.option_checks import check_names, read_toml, typed, underscored
 from dprevent.model.options import TEXT_OPTIONS, AnonymizeOptions, CleanOptions
 from dprevent.model.parsing import texts
@@ -93,10 +92,10 @@ class Policy:
         )
 
 
-def in_policy_words(text: str) -> str:
-    """With each option spelled as its key."""
-    keys = "|".join(key.replace("_", "-") for key in (*TABLE_KEYS, *LEVEL_KEYS))
-    return re.sub(f"(?<![\\w'-])--?({keys})\\b(?!-)", lambda key: key[1].replace("-", "_"), text)
+def with_keys(text: str) -> Message:
+    """An error's message or a note, with each option that a policy sets named by its key."""
+    keys = (*TABLE_KEYS, *LEVEL_KEYS)
+    return Message(text).naming(lambda option: option.name if option.name in keys else option)
 
 
 @contextlib.contextmanager
@@ -105,7 +104,7 @@ def about(place: str) -> Iterator[None]:
     try:
         yield
     except DpreventError as error:
-        error.args = (f"{place}: {in_policy_words(str(error))}",)
+        error.args = (f"{place}: " + with_keys(error.message),)
         raise
 
 

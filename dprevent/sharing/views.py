@@ -9,7 +9,7 @@ from dprevent.discovery.matching import resolve
 from dprevent.discovery.survey import Survey
 from dprevent.discovery.terms import resolve_terms
 from dprevent.engines.base import Engine
-from dprevent.errors import LimitError, OptionError
+from dprevent.errors import LimitError, OptionError, flag
 from dprevent.model.columns import Field
 from dprevent.model.conditions import Condition, parse_condition
 from dprevent.model.settings import Settings
@@ -53,8 +53,10 @@ class Views:
         self._settings = settings
         self._truths = {self._column(text) for text in settings.protected + settings.reference}
         for name in settings.context or ():
-            if table.field(name, "--context").name in unreleased:
-                raise OptionError(f"--context: '{name}' goes out at no level, so give it a role.")
+            if table.field(name, flag("context")).name in unreleased:
+                raise OptionError(
+                    flag("context") + f": '{name}' goes out at no level, so give it a role."
+                )
         self.source = self._view(table, self._narrowed(table.names, unreleased, exact=released))
 
     def of_level(self, shown: Table, exact: Collection[str]) -> list[View]:
