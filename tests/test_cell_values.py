@@ -329,3 +329,16 @@ def test_a_few_blanks_make_no_outcome(blanks, role, tmp_path):
     blocks = [(200, sex, dept, y) for sex in "FM" for dept in "ab" for y in ("no", "yes")]
     rows = counted_rows("sex dept y", *blocks, (blanks, "F", "", "yes"))
     assert reading(write_csv(tmp_path / "in.csv", rows), "dept").role == role
+
+
+def test_a_policy_names_markers(tmp_path):
+    table(tmp_path, age=range(20, 61), dx=["flu", "gout", "none given"], unused=[1, 2])
+    policy = tmp_path / "policy.toml"
+    policy.write_text(
+        '[tables.people]\nsource = "table.csv"\nquasi = ["age"]\nsensitive = ["dx"]\n'
+        'missing = ["dx=none given", "unused=2"]\nnot_missing = ["dx=NA"]\n'
+        '[[levels]]\nname = "public"\nl = 2\n'
+    )
+    result = dprevent.publish(policy, store=tmp_path / "store")
+    assert result.releases[0].l == 2
+    assert any("'none given' in 'dx'" in note for note in result.notes)
