@@ -61,6 +61,12 @@ def test_frames(tmp_path):
     pd.testing.assert_frame_equal(result[names], frame[names])
 
 
+def test_a_reshaped_frame_keeps_its_views():
+    table = table_with(sex=plain()["sex"].cast(pa.string_view()))
+    weighed = dprevent.clean(table, method="reweigh", **TERMS).table
+    assert weighed.drop_columns("weight").equals(table)
+
+
 def test_a_duration_has_its_unit_in_text(tmp_path):
     pq.write_table(table_with(wait=KEPT["seconds"]), tmp_path / "t.parquet")
     anonymized(tmp_path / "t.parquet", ["wait"], output=tmp_path / "a.csv")

@@ -110,3 +110,27 @@ def test_spark(optional, tmp_path):
     assert done.before.direct == 2  # in the whole table, and in department a
     assert [row["applicant"] for row in rows] == nested()["applicant"].to_pylist()
     assert [row["y"] for row in rows] == decisions_of_the_flat_repair()
+
+
+def test_compare_sees_the_fields():
+    cleaned = dprevent.clean(nested(), **NESTED)
+    terms = {name: NESTED[name] for name in ("adverse", "protected", "min_support")}
+    assert dprevent.compare(nested(), cleaned.table, **terms).changed == cleaned.changed > 0
+
+
+def test_a_release_holds_only_the_named_fields(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    waits = pa.array(range(61), pa.duration("s"))
+    pq.write_table(nested().append_column("wait", waits), "t.parquet")
+    (tmp_path / "policy.toml").write_text(
+        'levels = [{ name = "staff", k = 5 }]\n[tables.t]\nsource = "t.parquet"\n'
+        'quasi = ["applicant.sex"]\nsensitive = ["y"]\nkeep = ["wait"]\n'
+    )
+    dprevent.publish("policy.toml", store="store")
+    key = dprevent.keygen(output="lab.key").public_key
+    dprevent.agent_add("lab", level="staff", public_key=key, store="store")
+    dprevent.release("t", agent="lab", store="store", output="t.age")
+    dprevent.open("t.age", identity="lab.key", output="out.parquet")
+    released = pq.read_table("out.parquet")
+    assert released.column_names == ["applicant.sex", "y", "wait"]
+    assert released["wait"].combine_chunks().sort() == waits

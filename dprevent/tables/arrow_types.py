@@ -39,6 +39,13 @@ def loadable_type(kind: Any) -> Any:
     return pa.float32() if pa.types.is_float16(kind) else kind
 
 
+def take(values: Any, picks: Any) -> Any:
+    """Arrow's own `take`, which cannot read views."""
+    if pa.types.is_string_view(values.type) or pa.types.is_binary_view(values.type):
+        return values.cast(pa.large_binary()).take(picks).cast(values.type)
+    return values.take(picks)
+
+
 def member_type(whole: Any, path: Sequence[str]) -> Any:
     """The type of a struct's field, or None if it has none of that name."""
     for name in path:

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from dprevent.errors import TableError
+from dprevent.tables.arrow_types import take
 
 
 class _Arrow:
@@ -27,14 +28,11 @@ class _Arrow:
         both = pa.chunked_array(
             [*frame.column(place).chunks, *values.cast(stored).cast(field.type).chunks]
         )
-        if pa.types.is_string_view(field.type):  # Arrow cannot take from views
-            return frame.set_column(
-                place, field, both.cast(pa.large_string()).take(picks).cast(field.type)
-            )
-        return frame.set_column(place, field, both.take(picks))
+        return frame.set_column(place, field, take(both, picks))
 
     def reshaped(self, rows: Any, places: list[int], added: dict[str, Any]) -> Any:
-        frame = self.frame.select(places).take(rows)
+        kept = self.frame.select(places)
+        frame = pa.table([take(column, rows) for column in kept.columns], schema=kept.schema)
         for name, values in added.items():
             frame = frame.append_column(name, values)
         return frame

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dprevent.errors import WriteError
+from dprevent.tables.arrow_types import take
 from dprevent.tables.parquet_footer import MAGIC, Struct, decode, encode, read_footer, write_footer
 
 # Field numbers in parquet.thrift, by structure.
@@ -70,11 +71,8 @@ def _encode(reader: Any, group: int, leaf: int, rows: Any, values: Any) -> Binar
         values = values.cast(field.type.value_type)
     picks = np.arange(len(old))
     picks[rows] = np.arange(len(old), len(old) + len(rows))
-    take = pa.Array.from_buffers(pa.int64(), len(picks), [None, pa.py_buffer(picks)])
-    # Arrow cannot take from views.
-    working = pa.large_string() if pa.types.is_string_view(field.type) else field.type
-    both = pa.concat_arrays([old.cast(working), values.combine_chunks().cast(working)])
-    column = both.take(take).cast(field.type)
+    order = pa.Array.from_buffers(pa.int64(), len(picks), [None, pa.py_buffer(picks)])
+    column = take(pa.concat_arrays([old, values.combine_chunks().cast(field.type)]), order)
     codec = reader.metadata.row_group(group).column(leaf).compression
     buffer = io.BytesIO()
     pq.write_table(
