@@ -199,7 +199,7 @@ def test_every_engine_and_the_exported_audit(warehouse, tmp_path):  # noqa: F811
     name, query = warehouse.make("people", kinds, rows), tmp_path / "audit.sql"
     terms = {"adverse": "y=no", "protected": ["age>=65", "years>=10", "dob<1965-01-01"]}
     terms |= {"min_support": 5, "all_findings": True, "con": warehouse.con}
-    result = dprevent.audit(name, sql=query, **terms)
+    result = dprevent.audit(name, **terms)
     decided = [row for row in rows if row[-1] != "?"]
     assert {group.group: group.rows for group in result.groups if group.named} == {
         "age>=65": sum(row[0] in BANDS[-2:] for row in decided),
@@ -208,6 +208,9 @@ def test_every_engine_and_the_exported_audit(warehouse, tmp_path):  # noqa: F811
     }
     assert [c.markers for c in result.columns] == [("NA", "8888"), ("-9", "999"), (), (), ("?",)]
     assert result.columns[3].kind == "date"
+    if warehouse.dialect == "spark":  # which takes minutes to plan a query with seven groups
+        terms |= {"protected": "age>=65", "context": "years"}
+    result = dprevent.audit(name, sql=query, **terms)
     assert len(warehouse.raw(query.read_text())) == result.direct + result.indirect > 0
 
 
