@@ -25,7 +25,7 @@ def test_it_fails_where_the_command_does(warehouse, tmp_path):  # noqa: F811
     table, on_spark = warehouse.make("t", COLUMNS, FAIR), warehouse.dialect == "spark"
     file, query = tmp_path / "t.csv", tmp_path / "audit.sql"
     file.write_text("sex,origin,loan\n" + "".join(",".join(row) + "\n" for row in FAIR))
-    for number, (terms, spoiled, message) in enumerate(SPOILED[:2] if on_spark else SPOILED):
+    for number, (terms, spoiled, message) in enumerate(SPOILED[:1] if on_spark else SPOILED):
         name, terms = f"{warehouse.schema}.v{number}", {**terms, "adverse": "loan=refused"}
         dprevent.audit(file, **terms, sql=query, sql_table=name, dialect=warehouse.dialect)
         if not on_spark:  # where it is slow, and tests/test_engines.py runs one

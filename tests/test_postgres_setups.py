@@ -95,12 +95,11 @@ def test_more_columns_than_a_function_takes(pg, tmp_path):
 
 
 def test_420_numeric_columns(pg, tmp_path):
-    file, _ = wide_table(pg, tmp_path, 420, "float8", lambda rng: round(rng.random(), 3))
-    terms = {**WIDE, "max_changes": "100%"}
-    expected = dprevent.clean(file, dry_run=True, **terms)
-    assert (
-        dprevent.clean("wide", con=pg.con, in_place=True, **terms).changed == expected.changed > 0
-    )
+    """Each column has a value that is common enough to be an item, so all of them are read."""
+    wide_table(pg, tmp_path, 420, "float8", lambda rng: rng.choice([0.5, 0.5, 0.5, 1.5]))
+    before, terms = pg.rows("wide"), {**WIDE, "max_changes": "100%", "method": "massage"}
+    done = dprevent.clean("wide", con=pg.con, in_place=True, **terms)
+    assert sum(a != b for a, b in zip(before, pg.rows("wide"), strict=True)) == done.changed > 0
 
 
 def test_too_many_columns(pg, tmp_path):
