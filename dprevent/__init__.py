@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from dprevent.api.serve import serve
     from dprevent.api.undo import undo
     from dprevent.errors import DpreventError
-    from dprevent.model.privacy_results import AnonymizeResult, RiskResult
-    from dprevent.model.results import AuditResult, CleanResult, CompareResult, UndoResult
-    from dprevent.model.sharing_results import PublishResult
+    from dprevent.results.audits import AuditResult, CleanResult, CompareResult, UndoResult
+    from dprevent.results.privacy import AnonymizeResult, RiskResult
+    from dprevent.results.sharing import PublishResult
 
 __version__ = "0.2.0"
 __all__ = [  # without `open`, so that `import *` leaves Python's own alone
@@ -52,9 +52,9 @@ _HOMES = {  # of what has no module of its own in `api`
     "api.agents": ["agent_add", "agent_list", "agent_revoke", "ledger"],
     "api.recipient": ["keygen", "open"],
     "errors": ["DpreventError"],
-    "model.privacy_results": ["AnonymizeResult", "RiskResult"],
-    "model.results": ["AuditResult", "CleanResult", "CompareResult", "UndoResult"],
-    "model.sharing_results": ["PublishResult"],
+    "results.privacy": ["AnonymizeResult", "RiskResult"],
+    "results.audits": ["AuditResult", "CleanResult", "CompareResult", "UndoResult"],
+    "results.sharing": ["PublishResult"],
 }
 
 

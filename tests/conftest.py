@@ -5,6 +5,7 @@ import uuid
 from pathlib import Path
 
 import pytest
+import warehouses
 from helpers import LOANS
 from typer.testing import CliRunner
 
@@ -47,7 +48,7 @@ def optional():
 @pytest.fixture
 def by_bitmaps(monkeypatch):
     """Count even a narrow table by bitmaps, in several blocks. Fails if none were used."""
-    from dprevent.discovery import bitmaps
+    from dprevent.counting import bitmaps
 
     used, turned = [], bitmaps.Bitmaps._turned
     monkeypatch.setattr(bitmaps, "FEWEST_COLUMNS", 1)
@@ -68,3 +69,26 @@ def cli():
         return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def spark(optional, tmp_path_factory):
+    optional("pyspark")
+    session = warehouses.spark_session(tmp_path_factory.mktemp("spark"), "local[2]")
+    yield session
+    session.stop()
+
+
+@pytest.fixture(
+    params=["duckdb", "postgres", pytest.param("spark", marks=pytest.mark.xdist_group("spark"))]
+)
+def warehouse(request):
+    if request.param == "duckdb":
+        yield warehouses.duck()
+    elif request.param == "spark":
+        yield warehouses.Warehouse("spark", request.getfixturevalue("spark"))
+    else:
+        import psycopg
+
+        with psycopg.connect(request.getfixturevalue("postgres_url"), autocommit=True) as con:
+            yield warehouses.Warehouse("postgres", con)

@@ -12,6 +12,8 @@ import dprevent
 ROOT = Path(__file__).parent.parent
 LOANS = ROOT / "examples" / "loans.csv"
 LOAN_TERMS = {"adverse": "loan=refused", "protected": ["sex=F", "origin=minority"]}
+LOAN = ["--adverse", "loan=refused", "--protected", "sex=F", "--protected", "origin=minority"]
+ONE = ["--adverse", "y=no", "--protected", "g=a"]
 PROTECTED = [("g", "a"), ("g", "b"), ("h", "x")]
 TERMS = {"adverse": "y=no", "protected": [f"{column}={value}" for column, value in PROTECTED]}
 

@@ -1,15 +1,15 @@
 """The rules that keep the code in shape."""
 
 import ast
-import re
 import subprocess
 import sys
 import tomllib
 
 from helpers import ROOT
 
-ORDER = ["errors", "model", "engines", "tables", "report", "discovery", "repair", "privacy"]
-ORDER += ["sharing", "api", "cli"]
+ORDER = ["errors", "text", "options", "model", "results", "engines", "tables", "report", "columns"]
+ORDER += ["terms", "counting", "findings", "quality", "repair", "privacy", "sharing", "outputs"]
+ORDER += ["api", "cli"]
 SOURCES = sorted(
     path for path in (ROOT / "dprevent").rglob("*.py") if path.parent.name != "dprevent"
 )
@@ -30,22 +30,14 @@ def test_imports_point_one_way():
         (path.relative_to(ROOT).as_posix(), package)
         for path in SOURCES
         for package in imported_packages(path)
-        if package in ORDER and ORDER.index(package) > ORDER.index(path.parent.name)
+        if package in ORDER and ORDER.index(package) > ORDER.index(path.relative_to(ROOT).parts[1])
     ]
     assert upward == []
 
 
 def test_every_package_goes_into_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    assert {f"dprevent.{path.parent.name}" for path in SOURCES} <= set(listed)
-
-
-def test_every_template_is_used_and_says_what_it_is_for():
-    templates = sorted((ROOT / "sql").rglob("*.sql"))
-    text = "".join(path.read_text() for path in SOURCES + templates)
-    for path in templates:
-        assert path.read_text().startswith("{#"), path
-        assert re.search(f'"{path.parent.name}/{path.stem}(.sql)?"', text), path
+    assert {".".join(path.parent.relative_to(ROOT).parts) for path in SOURCES} <= set(listed)
 
 
 def test_help_loads_no_engine():

@@ -2,13 +2,13 @@
 
 from typing import Unpack
 
-from dprevent.api.options import gather, required
-from dprevent.model.sharing_options import AgentOptions, LedgerOptions, StoreOptions
-from dprevent.model.sharing_results import AgentResult, AgentsResult, LedgerResult
-from dprevent.model.text import check_name
+from dprevent.options.gather import gather, required
+from dprevent.options.sharing import AgentOptions, LedgerOptions, StoreOptions
+from dprevent.results.sharing import AgentResult, AgentsResult, LedgerResult
 from dprevent.sharing import register
 from dprevent.sharing.sealing import checked_public_key
 from dprevent.sharing.store import Store
+from dprevent.text import check_name
 
 
 def agent_add(name: str, **options: Unpack[AgentOptions]) -> AgentResult:

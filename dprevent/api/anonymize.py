@@ -4,23 +4,23 @@ import os
 from dataclasses import replace
 from typing import Any, Unpack
 
-from dprevent.api.new_table import NewTable
-from dprevent.api.options import gather
-from dprevent.api.privacy_report import stage_privacy_report
-from dprevent.api.session import session
-from dprevent.api.targets import check_side_files
 from dprevent.errors import OptionError
-from dprevent.model.options import AnonymizeOptions
 from dprevent.model.privacy import PrivacySettings, Protection
-from dprevent.model.privacy_results import AnonymizeResult
-from dprevent.privacy.census import Census
+from dprevent.options.declarations import AnonymizeOptions
+from dprevent.options.gather import gather
+from dprevent.outputs.new_table import NewTable
+from dprevent.outputs.privacy_report import stage_privacy_report
+from dprevent.outputs.targets import check_side_files
+from dprevent.privacy.anonymous_table import in_secret_order, lay_out
 from dprevent.privacy.feasible import check_feasible
 from dprevent.privacy.keys import derive, read_secret
 from dprevent.privacy.notes import guarantee_notes, reading_notes
+from dprevent.privacy.quasi_profiles import QuasiProfiles
 from dprevent.privacy.run import METHODS, Loss, bucket_loss, job_for, verify
-from dprevent.privacy.sheet import in_secret_order, lay_out
+from dprevent.results.privacy import AnonymizeResult
 from dprevent.tables.database import names_a_file
 from dprevent.tables.outputs import staging
+from dprevent.tables.session import session
 
 
 def anonymize(source: Any, **options: Unpack[AnonymizeOptions]) -> AnonymizeResult:
@@ -44,7 +44,7 @@ def anonymize(source: Any, **options: Unpack[AnonymizeOptions]) -> AnonymizeResu
         check_side_files(run, opened)
         target = NewTable(run, opened, outputs)
         engine, need, method = run.engine, protection.requirement, METHODS[protection.method]
-        census = Census.take(engine, opened.flat, settings, need)
+        census = QuasiProfiles.take(engine, opened.flat, settings, need)
         check_feasible(census, need)
         if protection.column_k > opened.flat.records:
             raise OptionError(f"--column-k must be {opened.flat.records:,}, the rows, or less.")

@@ -2,18 +2,18 @@
 
 from typing import Any, Unpack
 
-from dprevent.api.options import gather
-from dprevent.api.session import session
-from dprevent.api.side_files import stage_query, stage_report, stage_side_files
-from dprevent.api.targets import check_side_files
-from dprevent.discovery.audit import run_audit
-from dprevent.discovery.decision import resolve_decision
-from dprevent.discovery.summary import summarize
-from dprevent.discovery.terms import resolve_terms
-from dprevent.model.options import AuditOptions
-from dprevent.model.results import AuditResult
+from dprevent.findings.audit import run_audit
+from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
+from dprevent.options.declarations import AuditOptions
+from dprevent.options.gather import gather
+from dprevent.outputs.side_files import stage_query, stage_report, stage_side_files
+from dprevent.outputs.targets import check_side_files
+from dprevent.results.audits import AuditResult
 from dprevent.tables.outputs import staging
+from dprevent.tables.session import session
+from dprevent.terms.decision import resolve_decision
+from dprevent.terms.resolve import resolve_terms
 
 
 def audit(source: Any, **options: Unpack[AuditOptions]) -> AuditResult:

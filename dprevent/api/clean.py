@@ -6,30 +6,30 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Unpack, cast
 
-from dprevent.api.delivery import Delivery
-from dprevent.api.file_delivery import FileDelivery, FrameDelivery
-from dprevent.api.options import gather
-from dprevent.api.session import Session, session
-from dprevent.api.side_files import stage_report, stage_side_files
-from dprevent.api.table_delivery import TableDelivery
-from dprevent.discovery.audit import run_audit
-from dprevent.discovery.decision import resolve_decision
-from dprevent.discovery.summary import summarize
-from dprevent.discovery.terms import resolve_terms
 from dprevent.errors import OptionError
-from dprevent.model.options import CleanOptions
-from dprevent.model.parsing import flag, texts
-from dprevent.model.results import AuditResult, CleanResult
+from dprevent.findings.audit import run_audit
+from dprevent.findings.summary import summarize
 from dprevent.model.settings import RepairSettings, Settings
-from dprevent.model.text import counted
+from dprevent.options.declarations import CleanOptions
+from dprevent.options.gather import gather
+from dprevent.options.parsing import flag, texts
+from dprevent.outputs.delivery import Delivery
+from dprevent.outputs.file_delivery import FileDelivery, FrameDelivery
+from dprevent.outputs.side_files import stage_report, stage_side_files
+from dprevent.outputs.table_delivery import TableDelivery
 from dprevent.repair.method import Job
 from dprevent.repair.run import METHODS, run_repair
 from dprevent.repair.values import favourable_value
+from dprevent.results.audits import AuditResult, CleanResult
 from dprevent.tables.database import DatabaseSource, names_a_file
 from dprevent.tables.files import FileSource
 from dprevent.tables.outputs import Outputs, staging
+from dprevent.tables.session import Session, session
 from dprevent.tables.source import Edits, Source
 from dprevent.tables.structs import as_stored
+from dprevent.terms.decision import resolve_decision
+from dprevent.terms.resolve import resolve_terms
+from dprevent.text import counted
 
 
 def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:

@@ -3,21 +3,21 @@
 from dataclasses import replace
 from typing import Any, Unpack
 
-from dprevent.api.options import gather
-from dprevent.api.session import session
-from dprevent.api.side_files import stage_report, stage_side_files
-from dprevent.api.targets import check_side_files
-from dprevent.discovery.audit import run_audit
-from dprevent.discovery.decision import resolve_decision
-from dprevent.discovery.summary import summarize
-from dprevent.discovery.terms import resolve_terms
-from dprevent.model.options import CompareOptions
-from dprevent.model.results import CompareResult
+from dprevent.findings.audit import run_audit
+from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
-from dprevent.repair.frequent import counted_in, frequent_rules
-from dprevent.repair.quality import measure_quality
-from dprevent.repair.versions import align, weights_in
+from dprevent.options.declarations import CompareOptions
+from dprevent.options.gather import gather
+from dprevent.outputs.side_files import stage_report, stage_side_files
+from dprevent.outputs.targets import check_side_files
+from dprevent.quality.frequent import counted_in, frequent_rules
+from dprevent.quality.measures import measure_quality
+from dprevent.quality.versions import align, weights_in
+from dprevent.results.audits import CompareResult
 from dprevent.tables.outputs import staging
+from dprevent.tables.session import session
+from dprevent.terms.decision import resolve_decision
+from dprevent.terms.resolve import resolve_terms
 
 
 def compare(before: Any, after: Any, **options: Unpack[CompareOptions]) -> CompareResult:

@@ -2,17 +2,17 @@
 
 from typing import Unpack
 
-from dprevent.api.one_file import one_file
-from dprevent.api.options import gather, required
-from dprevent.api.session import session
-from dprevent.api.targets import input_files
-from dprevent.model.options import File
-from dprevent.model.parsing import texts
-from dprevent.model.sharing_options import DecryptOptions
-from dprevent.model.sharing_results import FileResult
+from dprevent.options.declarations import File
+from dprevent.options.gather import gather, required
+from dprevent.options.parsing import texts
+from dprevent.options.sharing import DecryptOptions
+from dprevent.outputs.one_file import one_file
+from dprevent.outputs.targets import input_files
+from dprevent.results.sharing import FileResult
 from dprevent.sharing import ciphers
 from dprevent.sharing.store import Store
 from dprevent.tables.export import convert
+from dprevent.tables.session import session
 
 
 def decrypt(source: File, **options: Unpack[DecryptOptions]) -> FileResult:

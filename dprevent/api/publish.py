@@ -7,13 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from dprevent.api.options import gather, required
-from dprevent.api.session import Session, session
-from dprevent.api.targets import check_side_files, input_files
 from dprevent.errors import OptionError
-from dprevent.model.options import File
-from dprevent.model.sharing_options import PublishOptions
-from dprevent.model.sharing_results import PublishResult, ReleaseSummary
+from dprevent.options.declarations import File
+from dprevent.options.gather import gather, required
+from dprevent.options.sharing import PublishOptions
+from dprevent.outputs.targets import check_side_files, input_files
+from dprevent.results.sharing import PublishResult, ReleaseSummary
 from dprevent.sharing import editions, register
 from dprevent.sharing.build import build
 from dprevent.sharing.policy import Policy, about, read_policy, with_keys
@@ -22,6 +21,7 @@ from dprevent.sharing.store import Store
 from dprevent.sharing.subject import Subject
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.outputs import staging
+from dprevent.tables.session import Session, session
 from dprevent.tables.source import Source
 
 

@@ -4,17 +4,17 @@ import shutil
 from pathlib import Path
 from typing import Unpack
 
-from dprevent.api.one_file import one_file
-from dprevent.api.options import gather, required
-from dprevent.api.session import session
 from dprevent.errors import TableError, WriteError
-from dprevent.model.options import File
-from dprevent.model.sharing_options import KeygenOptions, OpenOptions
-from dprevent.model.sharing_results import FileResult, KeyResult
+from dprevent.options.declarations import File
+from dprevent.options.gather import gather, required
+from dprevent.options.sharing import KeygenOptions, OpenOptions
+from dprevent.outputs.one_file import one_file
+from dprevent.results.sharing import FileResult, KeyResult
 from dprevent.sharing.sealing import unseal, write_key_pair
 from dprevent.tables.export import convert
 from dprevent.tables.files import is_parquet_name
-from dprevent.tables.parquet_source import ParquetSource
+from dprevent.tables.parquet.source import ParquetSource
+from dprevent.tables.session import session
 
 
 def keygen(**options: Unpack[KeygenOptions]) -> KeyResult:

@@ -2,10 +2,10 @@
 
 from typing import Unpack
 
-from dprevent.api.one_file import one_file
-from dprevent.api.options import gather, required
-from dprevent.model.sharing_options import ReleaseOptions
-from dprevent.model.sharing_results import FileResult
+from dprevent.options.gather import gather, required
+from dprevent.options.sharing import ReleaseOptions
+from dprevent.outputs.one_file import one_file
+from dprevent.results.sharing import FileResult
 from dprevent.sharing.handout import Request
 from dprevent.sharing.register import by_name
 from dprevent.sharing.store import Store

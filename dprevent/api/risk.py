@@ -2,18 +2,18 @@
 
 from typing import Any, Unpack
 
-from dprevent.api.options import gather
-from dprevent.api.privacy_report import stage_privacy_report
-from dprevent.api.session import session
-from dprevent.api.targets import check_side_files
-from dprevent.model.options import RiskOptions
 from dprevent.model.privacy import PrivacySettings, Protection
-from dprevent.model.privacy_results import RiskResult
-from dprevent.privacy.census import Cast
+from dprevent.options.declarations import RiskOptions
+from dprevent.options.gather import gather
+from dprevent.outputs.privacy_report import stage_privacy_report
+from dprevent.outputs.targets import check_side_files
 from dprevent.privacy.domains import read_domains
 from dprevent.privacy.exposure import classes_of, contributions, exposure, missed
 from dprevent.privacy.notes import reading_notes
+from dprevent.privacy.quasi_profiles import ColumnRoles
+from dprevent.results.privacy import RiskResult
 from dprevent.tables.outputs import staging
+from dprevent.tables.session import session
 
 
 def risk(source: Any, **options: Unpack[RiskOptions]) -> RiskResult:
@@ -30,7 +30,7 @@ def risk(source: Any, **options: Unpack[RiskOptions]) -> RiskResult:
         opened = run.open(source, settings.wanted, None)
         check_side_files(run, opened)
         engine, table = run.engine, opened.flat
-        cast = Cast.of(table, settings)
+        cast = ColumnRoles.of(table, settings)
         engine.stages.begin("Counting classes")
         sensitive = list(
             read_domains(engine, table, settings, (), sensitive=cast.sensitive).values()

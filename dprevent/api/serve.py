@@ -2,10 +2,10 @@
 
 from typing import Unpack
 
-from dprevent.api.options import gather, required
 from dprevent.errors import OptionError, needing_extra
-from dprevent.model.parsing import whole
-from dprevent.model.sharing_options import ServeOptions
+from dprevent.options.gather import gather, required
+from dprevent.options.parsing import whole
+from dprevent.options.sharing import ServeOptions
 from dprevent.sharing.store import Store
 
 

@@ -5,24 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack, cast
 
-from dprevent.api.options import gather
-from dprevent.api.session import Session, session
 from dprevent.engines.base import Relation
 from dprevent.errors import OptionError, TableError, WriteError
 from dprevent.model.columns import Field
-from dprevent.model.options import UndoOptions
-from dprevent.model.results import UndoResult
+from dprevent.options.declarations import UndoOptions
+from dprevent.options.gather import gather
+from dprevent.results.audits import UndoResult
 from dprevent.tables import change_log
 from dprevent.tables.change_log import Log
-from dprevent.tables.csv_layout import CsvLayout
-from dprevent.tables.csv_source import CsvSource
-from dprevent.tables.csv_splice import Cell
+from dprevent.tables.csv.layout import CsvLayout
+from dprevent.tables.csv.source import CsvSource
+from dprevent.tables.csv.splice import Cell
 from dprevent.tables.database import DatabaseSource, names_a_file, require_table
 from dprevent.tables.export import under_own_names
 from dprevent.tables.files import FileSource
 from dprevent.tables.fingerprints import depends_on_zone, possible_zones
 from dprevent.tables.opening import locate
 from dprevent.tables.outputs import staging
+from dprevent.tables.session import Session, session
 from dprevent.tables.source import PART_BITS, Source
 from dprevent.tables.updates import apply_changes
 

@@ -14,7 +14,7 @@ import dprevent
 from dprevent.cli.commands import COMMANDS, Command
 from dprevent.cli.streams import ignore_closed_pipes
 from dprevent.errors import DpreventError
-from dprevent.model import options as declared
+from dprevent.options import declarations as declared
 
 _agent = typer.Typer(help="Keep the register of recipients.", no_args_is_help=True)
 app = typer.Typer(

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from dprevent.model import options, sharing_options
+from dprevent.options import declarations as options
+from dprevent.options import sharing as sharing_options
 
 
 class Command(NamedTuple):

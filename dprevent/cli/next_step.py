@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dprevent.model.options import TermOptions
-from dprevent.model.parsing import flag, texts
-from dprevent.model.results import AuditResult, CleanResult, Result
+from dprevent.options.declarations import TermOptions
+from dprevent.options.parsing import flag, texts
+from dprevent.results.audits import AuditResult, CleanResult, Result
 
 
 def next_step(

@@ -4,10 +4,10 @@ import io
 import json
 import sys
 
-from dprevent.model.results import Result
-from dprevent.model.text import printable
 from dprevent.report.plain_text import command, paragraph
 from dprevent.report.terminal import render
+from dprevent.results.audits import Result
+from dprevent.text import printable
 
 
 def show(result: Result, then: tuple[str, list[str]] | None, *, as_json: bool) -> None:

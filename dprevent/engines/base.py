@@ -14,7 +14,7 @@ from typing import Any
 from dprevent.engines.stages import Stages
 from dprevent.engines.templates import exists, render
 from dprevent.errors import DpreventError, EngineError
-from dprevent.model.text import printable
+from dprevent.text import printable
 
 _PORTABLE = re.compile("(?i)(int|integer|smallint|bigint|double|double precision|boolean|date)$")
 
@@ -184,7 +184,7 @@ class Engine(ABC):
         """As `check_may_update`, for a new table."""
 
     def _new_name(self, template: str) -> str:
-        return f"{self._prefix}_{next(self._numbers)}_{template.rpartition('/')[2]}"
+        return f"{self._prefix}_{next(self._numbers)}_{re.split('[/.]', template)[-1]}"
 
     def _create(self, kind: str, template: str, parameters: Mapping[str, Any]) -> Relation:
         name = self._new_name(template)

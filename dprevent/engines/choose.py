@@ -8,7 +8,7 @@ from typing import Any
 from dprevent.engines.base import Engine
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import OptionError, needing_extra
-from dprevent.model.parsing import flag
+from dprevent.options.parsing import flag
 
 
 def server_of(database: object) -> str | None:

@@ -1,8 +1,13 @@
-"""Render the templates in `sql/`. All are written in DuckDB's dialect."""
+"""Render the steps in `sql/`. All are written in DuckDB's dialect.
+
+A step goes by its file, as `counting/profiles`. Short steps share the file of their job, each
+under a line `-- name: count`, and go by both, as `engines/relations.count`.
+"""
 
 import contextlib
 import math
 import os
+import re
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +15,7 @@ from typing import Any
 
 import jinja2
 
-from dprevent.model.text import MISSING, TWINS
+from dprevent.text import MISSING, TWINS
 
 
 def identifier(name: str | tuple[str, ...]) -> str:
@@ -38,6 +43,20 @@ def _folder() -> Path:
     return Path(import_module("dprevent.sql").__path__[0])
 
 
+def steps_of(text: str) -> dict[str, str]:
+    """The steps of a file by name. What stands above the first name belongs to all of them."""
+    shared, *parts = re.split(r"(?m)^-- name: (\w+)\n", text)
+    named = zip(parts[::2], parts[1::2], strict=True)
+    return {name: shared + step for name, step in named} or {"": shared}
+
+
+@cache
+def _source(step: str) -> str | None:
+    file, _, name = step.removesuffix(".sql").partition(".")
+    path = _folder() / f"{file}.sql"
+    return steps_of(path.read_text(encoding="utf-8")).get(name) if path.is_file() else None
+
+
 @cache
 def _environment() -> jinja2.Environment:
     folder = _folder()
@@ -45,7 +64,7 @@ def _environment() -> jinja2.Environment:
     with contextlib.suppress(OSError):
         compiled.mkdir(exist_ok=True)
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(folder),
+        loader=jinja2.FunctionLoader(_source),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -59,9 +78,8 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-@cache
 def exists(template: str) -> bool:
-    return (_folder() / f"{template}.sql").is_file()
+    return _source(template) is not None
 
 
 def render(template: str, **parameters: Any) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dprevent.errors import OptionError
-from dprevent.model.text import fold, listed
+from dprevent.text import fold, listed
 
 _OPERATOR = re.compile(r"(?=(!=|<=|>=|=|<|>))")
 

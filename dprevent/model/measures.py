@@ -56,7 +56,7 @@ class Rates(NamedTuple):
 
     @classmethod
     def columns(cls, sql_type: str) -> "Rates":
-        """The rates as the columns that sql/discovery/rule.sql gives them."""
+        """The rates as the columns that sql/macros/rule.sql gives them."""
         return cls(
             *(
                 Rate(*(Formula(f"cast({rate}_rate_{part} as {sql_type})") for part in "cn"))
@@ -86,7 +86,7 @@ class Measure:
         return int(self.falls)
 
     def violated(self, rates: Rates, alpha: Fraction) -> bool:
-        """The twin of `past_alpha` in sql/discovery/rule.sql."""
+        """The twin of `past_alpha` in sql/macros/rule.sql."""
         other: Rate = getattr(rates, self.against)
         if rates.group.c <= 0 or other.n <= 0:
             return False

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from dprevent.errors import OptionError
-from dprevent.model.parsing import choice, exact, flag, texts, whole
 from dprevent.model.settings import Formats
-from dprevent.model.text import show_number
+from dprevent.options.parsing import choice, exact, flag, texts, whole
+from dprevent.text import show_number
 
 METHODS = ("generalize", "bucketize", "slice")
 DIVERSITIES = ("distinct", "entropy", "recursive")

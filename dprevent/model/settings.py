@@ -8,7 +8,7 @@ from typing import Any
 
 from dprevent.errors import OptionError
 from dprevent.model.measures import MEASURES, Measure
-from dprevent.model.parsing import Amount, choice, exact, flag, share, texts, whole
+from dprevent.options.parsing import Amount, choice, exact, flag, share, texts, whole
 
 _EXCLUSIVE = [("weight", "survey_weight"), ("background", "background_rules")] + [
     (outside, needs_groups)

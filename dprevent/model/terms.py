@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import cast
+from typing import Literal, cast
 
 from dprevent.model.columns import Column, Match
 from dprevent.model.layout import Layout
@@ -16,7 +16,7 @@ _EXACT = "decimal(38, 0)"
 
 @dataclass(frozen=True)
 class Group:
-    """A protected condition, or a combination. A row is in it if its `cell` has all of `mask`."""
+    """A protected condition, or a combination. A row is in it if its `group_bits` have all of `mask`."""
 
     id: int
     label: str
@@ -54,7 +54,7 @@ class Roles:
     adverse: tuple[Match, ...]
     exclude: tuple[Match, ...] = ()
     needs_number: bool = False  # whether a decision must be a number to count
-    protected: tuple[Match, ...] = ()  # the i-th sets bit i of a row's cell
+    protected: tuple[Match, ...] = ()  # the i-th sets bit i of a row's group_bits
     reference: tuple[Match, ...] = ()
     control_columns: tuple[str, ...] = ()  # the protected columns, and those of the references
     weight: str | None = None
@@ -103,6 +103,12 @@ class Roles:
         for name, column in columns.items():
             merged[name] = merged.get(name, column).joined(column)
         return replace(self, columns=merged)
+
+    @property
+    def weighting(self) -> Literal["none", "frequency", "survey"]:
+        if self.survey_scale:
+            return "survey"
+        return "frequency" if self.weight else "none"
 
     @property
     def counts(self) -> tuple[str, ...]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from dprevent.privacy.anonymous_table import Plan, Shown
 from dprevent.privacy.generalize import part
 from dprevent.privacy.method import Job
 from dprevent.privacy.partition import Partition
-from dprevent.privacy.sheet import Plan, Shown
 
 __all__ = ["part", "plan"]
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dprevent.errors import OptionError, flag
 from dprevent.model.columns import Field
 from dprevent.model.privacy import PrivacySettings, Protection
-from dprevent.privacy.census import Cast, Census
 from dprevent.privacy.domains import read_domains
+from dprevent.privacy.quasi_profiles import ColumnRoles, QuasiProfiles
 
 BINS = 16  # a column with more values is compared in this many ranges
 SAMPLE = 20_000  # about how many rows are compared
@@ -15,10 +15,10 @@ _Distance = Callable[[Field, Field], float]
 
 
 def column_groups(
-    census: Census, settings: PrivacySettings, protection: Protection
+    census: QuasiProfiles, settings: PrivacySettings, protection: Protection
 ) -> list[list[Field]]:
     """The last group is the sensitive columns, with the quasi-identifier closest to them."""
-    cast = Cast.of(census.table, settings)
+    cast = ColumnRoles.of(census.table, settings)
     distance = _distances(census, settings, cast)
     companion = min(cast.quasi, key=lambda own: min(distance(own, s) for s in cast.sensitive))
     others = [f for f in cast.quasi + cast.keep if protection.overlap or f != companion]
@@ -34,7 +34,7 @@ def column_groups(
     return [*_k_medoids(others, count, distance), [companion, *cast.sensitive]]
 
 
-def _distances(census: Census, settings: PrivacySettings, cast: Cast) -> _Distance:
+def _distances(census: QuasiProfiles, settings: PrivacySettings, cast: ColumnRoles) -> _Distance:
     engine, table = census.engine, census.table
     with engine.scope():
         kept = read_domains(engine, table, settings, cast.keep, as_text=cast.keep)

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from dprevent.discovery.formats import FEW
-from dprevent.discovery.survey import Survey
+from dprevent.columns.formats import FEW
+from dprevent.columns.profiler import ColumnProfiler
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import TableError
 from dprevent.model.columns import DATE_FORMATS, Column, Field
@@ -64,7 +64,7 @@ def read_domains(
         return {}
     asked = {table.field(name, "--categorical").name for name in formats.categorical}
     like = {f.name: Column(f, None) for f in fields if f in as_text or f.name in asked}
-    survey = Survey(engine, table, formats, fields, like=like)
+    survey = ColumnProfiler(engine, table, formats, fields, like=like)
     strict = {field.name for field in sensitive}
     rounded = _rounded(engine, table, survey)
     texts = {
@@ -77,11 +77,11 @@ def read_domains(
         )
     }
     if texts:
-        survey = Survey(engine, table, formats, fields, like=like | texts)
+        survey = ColumnProfiler(engine, table, formats, fields, like=like | texts)
     return _numbered(engine, survey, rounded.keys() - texts.keys(), sensitive)
 
 
-def _is_ordered(survey: Survey, name: str, *, most_words: int) -> bool:
+def _is_ordered(survey: ColumnProfiler, name: str, *, most_words: int) -> bool:
     """Not codes, or numbers among too many words."""
     shape = survey.shapes[name]
     dates = (shape.as_ymd, shape.as_dmy, shape.as_mdy, shape.as_ym, shape.as_my)
@@ -89,7 +89,7 @@ def _is_ordered(survey: Survey, name: str, *, most_words: int) -> bool:
     return name not in survey.codes and shape.known - readable <= min(most_words, readable - 1)
 
 
-def _rounded(engine: Engine, table: Table, survey: Survey) -> dict[str, str]:
+def _rounded(engine: Engine, table: Table, survey: ColumnProfiler) -> dict[str, str]:
     """The columns that hold more than their numbers say: a "time" of day, or further "digits"."""
     doubtful = [
         column
@@ -106,7 +106,7 @@ def _rounded(engine: Engine, table: Table, survey: Survey) -> dict[str, str]:
 
 
 def _numbered(
-    engine: Engine, survey: Survey, by_day: Collection[str], sensitive: Sequence[Field]
+    engine: Engine, survey: ColumnProfiler, by_day: Collection[str], sensitive: Sequence[Field]
 ) -> dict[str, Domain]:
     columns = survey.columns
     codes = engine.table(

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dprevent.engines.base import Engine, Relation
 from dprevent.model.columns import Field
 from dprevent.model.privacy import Protection, Requirement
-from dprevent.model.privacy_results import Contribution, Diversity, Exposure
-from dprevent.model.text import show_number
 from dprevent.privacy.domains import Domain
+from dprevent.results.privacy import Contribution, Diversity, Exposure
 from dprevent.tables.source import Table
+from dprevent.text import show_number
 
 _SIZES = (1, 2, 3, 5, 10, 20, 50, 100, 1000)  # where each band of class sizes starts
 _DIGITS = 10  # past these, a figure is the engine's rounding

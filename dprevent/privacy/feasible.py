@@ -4,13 +4,13 @@ import math
 
 from dprevent.errors import OptionError
 from dprevent.model.privacy import Requirement
-from dprevent.model.text import counted, listed, show_number
-from dprevent.privacy.census import Census
 from dprevent.privacy.domains import Domain
 from dprevent.privacy.exposure import diversity
+from dprevent.privacy.quasi_profiles import QuasiProfiles
+from dprevent.text import counted, listed, show_number
 
 
-def check_feasible(census: Census, need: Requirement) -> None:
+def check_feasible(census: QuasiProfiles, need: Requirement) -> None:
     engine, table = census.engine, census.table
     for domain in census.sensitive if need.values else ():
         whole = engine.view("privacy/one_class", domain=domain)
@@ -26,7 +26,7 @@ def check_feasible(census: Census, need: Requirement) -> None:
         )
 
 
-def _why(census: Census, domain: Domain, kind: str, least: float, most: float) -> str:
+def _why(census: QuasiProfiles, domain: Domain, kind: str, least: float, most: float) -> str:
     common = census.engine.fetch("privacy/commonest", domain=domain)
     if not common:
         return (

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from dprevent.privacy.anonymous_table import Labels, Plan, Shown
 from dprevent.privacy.method import Job
 from dprevent.privacy.partition import Partition, partition
-from dprevent.privacy.sheet import Labels, Plan, Shown
 
 
 def part(job: Job, within: Partition | None, least_cell: int) -> list[Partition]:

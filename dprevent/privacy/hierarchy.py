@@ -8,8 +8,8 @@ from pathlib import Path
 from dprevent.engines.base import Engine
 from dprevent.errors import LimitError, TableError
 from dprevent.model import limits
-from dprevent.model.text import counted, fold, listed
 from dprevent.privacy.domains import Domain
+from dprevent.text import counted, fold, listed
 
 _Value = tuple[float | None, str | None]  # a number, or else a folded text
 

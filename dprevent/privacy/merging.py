@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from dprevent.engines.base import Relation
 from dprevent.model.privacy import Requirement
-from dprevent.privacy.census import Census
 from dprevent.privacy.exposure import diversity
 from dprevent.privacy.partition import Partition
+from dprevent.privacy.quasi_profiles import QuasiProfiles
 
 
 def cuts_to_undo(
-    census: Census, changed: Census, parts: Sequence[tuple[Partition, Requirement]]
+    census: QuasiProfiles, changed: QuasiProfiles, parts: Sequence[tuple[Partition, Requirement]]
 ) -> Relation | None:
     """Those that made a class which misses l or t in the `changed` table."""
     engine, found = census.engine, []
@@ -30,7 +30,7 @@ def cuts_to_undo(
     return engine.table("engines/together", relations=found) if found else None
 
 
-def without(census: Census, part: Partition, undone: Relation) -> Partition:
+def without(census: QuasiProfiles, part: Partition, undone: Relation) -> Partition:
     """Partitions that were nested still are, if each loses the same cuts."""
     members = census.engine.table("privacy/merged", members=part.members, undone=undone)
     return replace(part, members=members)

@@ -6,15 +6,15 @@ from typing import Protocol
 
 from dprevent.model.columns import Field
 from dprevent.model.privacy import Protection
-from dprevent.privacy.census import Census
+from dprevent.privacy.anonymous_table import Plan
 from dprevent.privacy.domains import Domain
 from dprevent.privacy.partition import Partition
-from dprevent.privacy.sheet import Plan
+from dprevent.privacy.quasi_profiles import QuasiProfiles
 
 
 @dataclass(frozen=True)
 class Job:
-    census: Census
+    census: QuasiProfiles
     protection: Protection
     fields: Sequence[Field]  # those that go out, in order
     groups: Sequence[Sequence[Field]] = ()  # for slicing; the sensitive columns are in the last

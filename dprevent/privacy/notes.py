@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from dprevent.discovery.markers import marker_notes
+from dprevent.columns.markers import marker_notes
 from dprevent.errors import flag
 from dprevent.model.privacy import Requirement
-from dprevent.model.privacy_results import Exposure
 from dprevent.privacy.domains import Domain
+from dprevent.results.privacy import Exposure
 
 
 def reading_notes(

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from dprevent.engines.base import Relation
 from dprevent.model.privacy import Requirement
-from dprevent.privacy.census import Census
 from dprevent.privacy.domains import Domain
 from dprevent.privacy.exposure import diversity
+from dprevent.privacy.quasi_profiles import QuasiProfiles
 
 SMALL_CLASS = 8  # times k
 FEW_PROFILES = 100_000  # with no more than this, a small class may be cut within a value
@@ -21,7 +21,7 @@ class Partition:
 
 
 def partition(
-    census: Census,
+    census: QuasiProfiles,
     need: Requirement,
     domains: Sequence[Domain],
     within: Partition | None = None,

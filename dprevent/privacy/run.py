@@ -4,25 +4,25 @@ from dataclasses import dataclass
 
 from dprevent.errors import DpreventError
 from dprevent.model.privacy import PrivacySettings, Protection
-from dprevent.model.privacy_results import ColumnLoss, Exposure
 from dprevent.privacy import bucketize, generalize, slicing
-from dprevent.privacy.census import Cast, Census
+from dprevent.privacy.anonymous_table import AnonymousTable, Labels, Plan
 from dprevent.privacy.column_groups import column_groups
 from dprevent.privacy.domains import Domain, read_domains
 from dprevent.privacy.exposure import classes_of, exposure, missed
 from dprevent.privacy.method import Job, Method
-from dprevent.privacy.sheet import Labels, Plan, Sheet
+from dprevent.privacy.quasi_profiles import ColumnRoles, QuasiProfiles
+from dprevent.results.privacy import ColumnLoss, Exposure
 
 METHODS: dict[str, Method] = {"generalize": generalize, "bucketize": bucketize, "slice": slicing}
 
 
-def job_for(census: Census, settings: PrivacySettings, protection: Protection) -> Job:
+def job_for(census: QuasiProfiles, settings: PrivacySettings, protection: Protection) -> Job:
     """The job that publishes every column that has a role."""
     groups = column_groups(census, settings, protection) if protection.method == "slice" else ()
-    return Job(census, protection, Cast.of(census.table, settings).fields, groups)
+    return Job(census, protection, ColumnRoles.of(census.table, settings).fields, groups)
 
 
-def verify(job: Job, sheet: Sheet, settings: PrivacySettings) -> Exposure:
+def verify(job: Job, sheet: AnonymousTable, settings: PrivacySettings) -> Exposure:
     """The guarantee, measured on the published cells alone. A miss is an error."""
     engine, table = job.census.engine, sheet.table
     with engine.scope():

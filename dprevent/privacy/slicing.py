@@ -10,10 +10,10 @@ from dataclasses import replace
 
 from dprevent.model.privacy import Requirement
 from dprevent.privacy import generalize
+from dprevent.privacy.anonymous_table import Labels, Plan, Shown
 from dprevent.privacy.domains import Domain
 from dprevent.privacy.method import Job
 from dprevent.privacy.partition import Partition, partition
-from dprevent.privacy.sheet import Labels, Plan, Shown
 
 
 def _quasi_in(job: Job, group: int) -> list[Domain]:

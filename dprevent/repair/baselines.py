@@ -8,23 +8,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from dprevent.discovery.groups import count_cells
-from dprevent.discovery.proxies import find_proxies
 from dprevent.engines.base import Relation
 from dprevent.errors import OptionError
+from dprevent.findings.proxies import find_proxies
 from dprevent.model.columns import Column, Field
-from dprevent.model.text import counted, fold, listed
+from dprevent.repair.candidates import Candidates, Reason
 from dprevent.repair.method import Job, Repair, Reshaped
-from dprevent.repair.pool import Pool, Reason
+from dprevent.terms.groups import count_cells
+from dprevent.text import counted, fold, listed
 
-_STRATUM = {"cell": "bigint", "adverse": "integer"}
+_STRATUM = {"group_bits": "bigint", "adverse": "integer"}
 
 
 @dataclass(frozen=True)
 class _Stratum:
     """The rows of one cell with one decision."""
 
-    cell: int
+    group_bits: int
     adverse: int
     rows: int
     expected: Fraction  # if the decision were independent of the cell
@@ -37,12 +37,16 @@ class _Stratum:
 def _strata(job: Job) -> Iterator[_Stratum]:
     audit, terms = job.audit, job.audit.terms
     rate = Fraction(terms.adverse, terms.rows)
-    for cell in sorted(count_cells(audit.engine, audit.table, terms.roles), key=lambda c: c.cell):
-        yield _Stratum(cell.cell, 1, cell.c, cell.n * rate)
-        yield _Stratum(cell.cell, 0, cell.n - cell.c, cell.n * (1 - rate))
+    for cell in sorted(
+        count_cells(audit.engine, audit.table, terms.roles), key=lambda c: c.group_bits
+    ):
+        yield _Stratum(cell.group_bits, 1, cell.c, cell.n * rate)
+        yield _Stratum(cell.group_bits, 0, cell.n - cell.c, cell.n * (1 - rate))
 
 
-def _borderline(pool: Pool, quotas: list[tuple[int, int, int, int]]) -> tuple[Relation, Relation]:
+def _borderline(
+    pool: Candidates, quotas: list[tuple[int, int, int, int]]
+) -> tuple[Relation, Relation]:
     """The units, and the picks that fill each quota of cell, adverse, amount and rule_id."""
     engine = pool.audit.engine
     units = pool.queue(weights=None, grain=1)
@@ -51,8 +55,10 @@ def _borderline(pool: Pool, quotas: list[tuple[int, int, int, int]]) -> tuple[Re
 
 
 def massage(job: Job) -> Repair:
-    pool = Pool.of(job)
-    quotas = [(s.cell, s.adverse, s.surplus, s.adverse) for s in _strata(job) if s.surplus > 0]
+    pool = Candidates.of(job)
+    quotas = [
+        (s.group_bits, s.adverse, s.surplus, s.adverse) for s in _strata(job) if s.surplus > 0
+    ]
     units, picks = _borderline(pool, quotas)
     reasons = [
         Reason(1, "favoured more often than the whole table", [pool.decide(job.adverse)]),
@@ -62,7 +68,7 @@ def massage(job: Job) -> Repair:
 
 
 def resample(job: Job) -> Reshaped:
-    audit, pool = job.audit, Pool.of(job)
+    audit, pool = job.audit, Candidates.of(job)
     engine, plans = audit.engine, {}
     for stratum in _strata(job):
         if stratum.rows:  # copies of every row, and one more or less of so many borderline rows
@@ -70,14 +76,16 @@ def resample(job: Job) -> Reshaped:
             plans[stratum] = (
                 (1, -1, stratum.surplus) if stratum.surplus > 0 else (1 + rounds, 1, rest)
             )
-    units, picks = _borderline(pool, [(s.cell, s.adverse, plan[2], 0) for s, plan in plans.items()])
+    units, picks = _borderline(
+        pool, [(s.group_bits, s.adverse, plan[2], 0) for s, plan in plans.items()]
+    )
     rows = engine.table(
         "repair/resampled",
         table=audit.table,
         rows=pool.rows,
         quotas=engine.load(
             _STRATUM | {"copies": "bigint", "change": "integer"},
-            [(s.cell, s.adverse, *plan[:2]) for s, plan in plans.items()],
+            [(s.group_bits, s.adverse, *plan[:2]) for s, plan in plans.items()],
         ),
         chosen=pool.chosen(units, picks),
         numbers=engine.load(
@@ -95,7 +103,7 @@ def reweigh(job: Job) -> Reshaped:
     audit, terms = job.audit, job.audit.terms
     weights = audit.engine.load(
         _STRATUM | {"factor": "double"},
-        [(s.cell, s.adverse, float(s.expected / s.rows)) for s in _strata(job) if s.rows],
+        [(s.group_bits, s.adverse, float(s.expected / s.rows)) for s in _strata(job) if s.rows],
     )
     name = "weight"
     while name in map(fold, audit.table.names):

@@ -17,5 +17,7 @@ def _swap(case: Case) -> Move:
         )
     )
     conditions = enumerate(case.pool.roles.protected)
-    edits = [case.writing(match) for bit, match in conditions if case.group["cell"] >> bit & 1]
+    edits = [
+        case.writing(match) for bit, match in conditions if case.group["group_bits"] >> bit & 1
+    ]
     return case.others(amount, edits, new_adverse=0)

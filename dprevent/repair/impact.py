@@ -1,7 +1,7 @@
 """The impact count: how many rules rest on each profile. It is the sweep, run backwards."""
 
-from dprevent.discovery.bitmaps import Bitmaps
-from dprevent.discovery.sweep import guide_to, stages
+from dprevent.counting.bitmaps import Bitmaps
+from dprevent.counting.sweep import guide_to, stages
 from dprevent.engines.base import Engine, Relation
 from dprevent.model.layout import Layout
 

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from dprevent.discovery.audit import Audit
-from dprevent.discovery.decision import Decision
 from dprevent.engines.base import Relation
+from dprevent.findings.audit import Audit
 from dprevent.model.settings import RepairSettings
 from dprevent.model.terms import Terms
-from dprevent.repair.frequent import FrequentRules, frequent_rules
+from dprevent.quality.frequent import FrequentRules, frequent_rules
 from dprevent.repair.values import adverse_value, favourable_value
 from dprevent.tables.source import Table
+from dprevent.terms.decision import Decision
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ to do, or it outgrows its size limit, the grants are frozen and a new stage star
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from dprevent.discovery.audit import Audit
-from dprevent.discovery.counting import recounter
+from dprevent.counting.choose import recounter
 from dprevent.engines.base import Relation
+from dprevent.findings.audit import Audit
+from dprevent.repair.candidates import Candidates, Reason
 from dprevent.repair.method import Job, Repair
 from dprevent.repair.odds import UNIT
-from dprevent.repair.pool import Pool, Reason
 from dprevent.repair.program import Program
 from dprevent.repair.working_set import WorkingSet
 
@@ -36,12 +36,12 @@ def minimal(job: Job) -> Repair:
     audit = job.audit
     engine, layout = audit.engine, audit.terms.layout
     with engine.scope() as keep:
-        first = engine.table("discovery/found", findings=audit.findings)
+        first = engine.table("findings/found", findings=audit.findings)
         if not first.rows:
             keep.append(engine.table("repair/no_changes", rows=audit.rows))
             return Repair(keep[0], lower_bound=0)
 
-        pool = Pool.of(job, grants_only=True)
+        pool = Candidates.of(job, grants_only=True)
         contexts = engine.table("repair/audited", counts=audit.counts, layout=layout)
         recount = recounter(engine, contexts, layout, audit.terms.rows)
         units = left = pool.queue(weights=contexts, grain=ODDS_GRAIN)

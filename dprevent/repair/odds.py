@@ -2,7 +2,7 @@
 
 import math
 
-from dprevent.discovery.audit import Audit
+from dprevent.findings.audit import Audit
 
 UNIT = 10_000  # odds are whole ten-thousandths of a logarithm, so sums agree on every engine
 

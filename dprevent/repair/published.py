@@ -10,14 +10,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from dprevent.discovery.audit import Audit
-from dprevent.discovery.counting import recounter
+from dprevent.counting.choose import recounter
 from dprevent.engines.base import Relation, Row
+from dprevent.findings.audit import Audit
 from dprevent.model.columns import Match
 from dprevent.model.measures import Rates
-from dprevent.model.text import counted, fold
+from dprevent.repair.candidates import Candidates, Edit, Reason
 from dprevent.repair.method import Job, Repair
-from dprevent.repair.pool import Edit, Pool, Reason
+from dprevent.text import counted, fold
 
 Bits = Mapping[str, int]  # by word: a row has them if it has every one
 
@@ -37,7 +37,7 @@ class Case:
     """One rule that is past alpha, with what a method needs to plan its move."""
 
     job: Job
-    pool: Pool
+    pool: Candidates
     rule: Row
     writing: Callable[[Match], Edit]  # the edit that makes a row meet a condition
 
@@ -46,7 +46,7 @@ class Case:
 
     @property
     def group(self) -> Bits:
-        return {"cell": self.pool.terms.groups[self.rule.group_id].mask}
+        return {"group_bits": self.pool.terms.groups[self.rule.group_id].mask}
 
     @property
     def rates(self) -> Rates:
@@ -60,7 +60,9 @@ class Case:
             outside.append(self.bits("x"))
         if terms.settings.by_reference or terms.settings.measure.against == "control":
             barring = terms.groups[self.rule.group_id].barring
-            outside += [{"cell": bit} for bit in terms.roles.barring_bits.values() if bit & barring]
+            outside += [
+                {"group_bits": bit} for bit in terms.roles.barring_bits.values() if bit & barring
+            ]
         return Move(amount, 0, self.bits("w"), outside, edits, new_adverse)
 
     def needed(self, after: Callable[[int], Rates]) -> int:
@@ -78,7 +80,7 @@ def run_passes(job: Job, plan: Callable[[Case], Move], *, only_indirect: bool = 
     audit, engine = job.audit, job.audit.engine
     if not audit.total():
         return Repair(engine.table("repair/no_changes", rows=audit.rows))
-    pool, frequent = Pool.of(job, with_frequent=True), job.frequent
+    pool, frequent = Candidates.of(job, with_frequent=True), job.frequent
     units = pool.queue(weights=frequent.rules, grain=None)
     run = _Run(
         job,
@@ -111,7 +113,7 @@ def run_passes(job: Job, plan: Callable[[Case], Move], *, only_indirect: bool = 
 @dataclass(frozen=True)
 class _Run:
     job: Job
-    pool: Pool
+    pool: Candidates
     units: Relation
     plan: Callable[[Case], Move]
     only_indirect: bool
@@ -184,14 +186,14 @@ def _after(audit: Audit, moved: Relation, reasons: Sequence[Reason]) -> Audit:
     engine, layout = audit.engine, audit.terms.layout
     if any(edit.clears for reason in reasons for edit in reason.edits):
         return audit.reprofiled(
-            engine.table("repair/regrouped", relations=[audit.profiles, moved], layout=layout)
+            engine.table("counting/regrouped", relations=[audit.profiles, moved], layout=layout)
         )
-    net = engine.table("repair/regrouped", relations=[moved], layout=layout)
+    net = engine.table("counting/regrouped", relations=[moved], layout=layout)
     change = recounter(engine, audit.counts, layout, audit.terms.rows)(net)
     return audit.recounted(engine.table("engines/together", relations=[audit.counts, change]))
 
 
-def _writing(pool: Pool, match: Match) -> Edit:
+def _writing(pool: Candidates, match: Match) -> Edit:
     """Write the commonest value that meets the condition, and follow what that does to the bits."""
     roles, layout = pool.roles, pool.terms.layout
     value = pool.audit.engine.one(
@@ -210,10 +212,10 @@ def _writing(pool: Pool, match: Match) -> Edit:
         )
     )
     barred, references = roles.barring_bits.get(match.column, 0), roles.references_in(match.column)
-    clears["cell"] |= barred
+    clears["group_bits"] |= barred
     if references and not any(
         roles.columns[match.column].holds(one, fold(value.raw), value.number) for one in references
     ):
-        sets["cell"] |= barred
+        sets["group_bits"] |= barred
     word, held = next((word, bit) for word, bit in bits(match.__eq__).items() if bit)
     return Edit(roles.columns[match.column].field, value.raw, word, held, clears, sets)

@@ -2,22 +2,22 @@
 
 from dataclasses import dataclass
 
-from dprevent.discovery.audit import Audit, run_audit
-from dprevent.discovery.items import filled_in_afterwards
-from dprevent.discovery.terms import shapes_of
-from dprevent.model.results import Quality
-from dprevent.model.text import listed
+from dprevent.findings.audit import Audit, run_audit
+from dprevent.quality.frequent import after_flips, counted_in
+from dprevent.quality.measures import measure_quality
 from dprevent.repair.baselines import massage, resample, reweigh, suppress
-from dprevent.repair.frequent import after_flips, counted_in
 from dprevent.repair.group_swap import group_swap
 from dprevent.repair.method import Job, Method, Repair, Reshaped
 from dprevent.repair.minimal import minimal
 from dprevent.repair.proxy import proxy
-from dprevent.repair.quality import measure_quality
 from dprevent.repair.rule_generalization import rule_generalization
 from dprevent.repair.rule_protection import rule_protection
+from dprevent.results.audits import Quality
 from dprevent.tables.source import Edits, Table
 from dprevent.tables.updates import apply_changes
+from dprevent.terms.items import filled_in_afterwards
+from dprevent.terms.resolve import shapes_of
+from dprevent.text import listed
 
 METHODS = {
     "minimal": Method(minimal, needs_groups=False, grants=True, options=("rank_by",)),

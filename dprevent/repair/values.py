@@ -1,10 +1,10 @@
 """Choose the values that a repair writes, in the table's own spelling."""
 
-from dprevent.discovery.decision import Decision, meets
-from dprevent.discovery.matching import find_value, no_such_value
-from dprevent.discovery.survey import Value
+from dprevent.columns.matching import find_value, no_such_value
+from dprevent.columns.profiler import Value
 from dprevent.errors import OptionError
-from dprevent.model.text import listed
+from dprevent.terms.decision import Decision, meets
+from dprevent.text import listed
 
 
 def favourable_value(decision: Decision, change_to: str | None) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dprevent.discovery.audit import Audit
 from dprevent.engines.base import Relation, Row
+from dprevent.findings.audit import Audit
 from dprevent.model.layout import WORD_BITS
 from dprevent.model.measures import Rates
 from dprevent.repair.coverage import Constraint, Coverage

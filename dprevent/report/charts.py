@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from dprevent.model.results import GroupSummary
+from dprevent.results.audits import GroupSummary
 
 _BINS = 24
 

@@ -12,13 +12,13 @@ from typing import Any
 import jinja2
 
 from dprevent import __version__
-from dprevent.model.evidence import Evidence, FindingTable
 from dprevent.model.layout import WORD_BITS
-from dprevent.model.privacy_results import AnonymizeResult, RiskResult
-from dprevent.model.results import AuditResult, CompareResult, Result
-from dprevent.model.sharing_results import PublishResult
-from dprevent.model.text import printable
 from dprevent.report import charts, privacy_wording, sharing_wording, terminal, wording
+from dprevent.results.audits import AuditResult, CompareResult, Result
+from dprevent.results.evidence import Evidence, FindingTable
+from dprevent.results.privacy import AnonymizeResult, RiskResult
+from dprevent.results.sharing import PublishResult
+from dprevent.text import printable
 
 PAGE_START = '<!doctype html>\n<html lang="en" data-by="dprevent">'
 

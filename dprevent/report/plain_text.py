@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from dprevent.model.results import Result
-from dprevent.model.text import printable
+from dprevent.results.audits import Result
+from dprevent.text import printable
 
 WIDTH = 80
 _MOST_ROWS = 40

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from dprevent.model.privacy_results import AnonymizeResult, RiskResult
-from dprevent.model.results import Result
-from dprevent.model.sharing_results import (
+from dprevent.report import privacy_wording, sharing_wording
+from dprevent.report.plain_text import listing, paragraph, table, written
+from dprevent.results.audits import Result
+from dprevent.results.privacy import AnonymizeResult, RiskResult
+from dprevent.results.sharing import (
     AgentResult,
     AgentsResult,
     KeyResult,
     LedgerResult,
     PublishResult,
 )
-from dprevent.report import privacy_wording, sharing_wording
-from dprevent.report.plain_text import listing, paragraph, table, written
 
 
 def blocks(result: Result) -> Iterable[str]:

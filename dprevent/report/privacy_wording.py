@@ -1,8 +1,8 @@
 """The sentences about privacy, which the terminal and the report share."""
 
-from dprevent.model.privacy_results import AnonymizeResult, Exposure, RiskResult
-from dprevent.model.text import counted, listed
 from dprevent.report.wording import percent
+from dprevent.results.privacy import AnonymizeResult, Exposure, RiskResult
+from dprevent.text import counted, listed
 
 CAUTION = (
     "These figures hold against someone who knows no more of a person than the quasi-identifiers."

@@ -3,15 +3,15 @@
 import itertools
 from collections.abc import Sequence
 
-from dprevent.model.sharing_results import (
+from dprevent.report.wording import number, percent
+from dprevent.results.sharing import (
     AgentResult,
     AgentsResult,
     LedgerResult,
     PublishResult,
     ReleaseSummary,
 )
-from dprevent.model.text import counted
-from dprevent.report.wording import number, percent
+from dprevent.text import counted
 
 Figures = tuple[list[str], list[list[str]]]
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from dprevent.model.results import AuditResult, CompareResult, Result, UndoResult
-from dprevent.model.text import counted
 from dprevent.report import wording
 from dprevent.report.plain_text import bullets, paragraph, table, written
 from dprevent.report.wording import number, percent, ratio
+from dprevent.results.audits import AuditResult, CompareResult, Result, UndoResult
+from dprevent.text import counted
 
 
 def render(result: Result) -> str:

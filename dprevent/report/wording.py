@@ -1,6 +1,7 @@
 """Results in plain words, shared by the terminal, the report and notebooks."""
 
-from dprevent.model.results import (
+from dprevent.model.terms import LEAST_ROWS
+from dprevent.results.audits import (
     AuditResult,
     CleanResult,
     CompareResult,
@@ -8,8 +9,7 @@ from dprevent.model.results import (
     GroupSummary,
     Proxy,
 )
-from dprevent.model.terms import LEAST_ROWS
-from dprevent.model.text import counted, show_number
+from dprevent.text import counted, show_number
 
 FOUR_FIFTHS = 0.8
 CAUTION = (

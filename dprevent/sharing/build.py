@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dprevent.discovery.summary import summarize
-from dprevent.model.results import AuditResult
-from dprevent.model.sharing_results import ReleaseSummary
-from dprevent.privacy.census import Census
+from dprevent.findings.summary import summarize
 from dprevent.privacy.domains import read_domains
 from dprevent.privacy.feasible import check_feasible
 from dprevent.privacy.merging import cuts_to_undo, without
 from dprevent.privacy.notes import reading_notes
+from dprevent.privacy.quasi_profiles import QuasiProfiles
+from dprevent.results.audits import AuditResult
+from dprevent.results.sharing import ReleaseSummary
+from dprevent.sharing.change_leaks import check_changes_blend_in
 from dprevent.sharing.decisions import Grants
 from dprevent.sharing.finish import finish
 from dprevent.sharing.levels import Draft, Tier, nest
 from dprevent.sharing.subject import Subject
-from dprevent.sharing.telltales import check_changes_blend_in
 from dprevent.sharing.views import Views
 
 
@@ -38,7 +38,7 @@ def build(
 
     engine.stages.begin("Partitioning")
     strictest = subject.levels[-1].protection.requirement
-    census = Census.take(
+    census = QuasiProfiles.take(
         engine, first.applied(source) if first else source, subject.roles, strictest
     )
     tiers: Sequence[Tier] | None = nest(census, policy, subject.roles, subject.levels)
@@ -66,7 +66,7 @@ def build(
 
 
 def _mended(
-    subject: Subject, census: Census, tiers: Sequence[Tier], grants: Grants
+    subject: Subject, census: QuasiProfiles, tiers: Sequence[Tier], grants: Grants
 ) -> list[Tier] | None:
     """Where the decision is sensitive, a repair can break l or t. Such classes are merged."""
     if not (census.guided and subject.decision in subject.cast.sensitive):

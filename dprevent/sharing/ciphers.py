@@ -11,10 +11,10 @@ from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import TableError
 from dprevent.model.columns import Field
-from dprevent.model.text import fold
 from dprevent.privacy.keys import derive
 from dprevent.sharing.actions import Action
 from dprevent.tables.source import Table
+from dprevent.text import fold
 
 _TAG = 8  # bytes that tell one release's cells from another's
 

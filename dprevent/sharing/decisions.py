@@ -4,16 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from dprevent.discovery.audit import Audit, run_audit
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import DpreventError
+from dprevent.findings.audit import Audit, run_audit
 from dprevent.model.settings import RepairSettings
-from dprevent.model.text import counted
 from dprevent.repair.method import Job
 from dprevent.repair.minimal import minimal
 from dprevent.sharing.views import View, Views
 from dprevent.tables.source import Table
 from dprevent.tables.updates import apply_changes
+from dprevent.text import counted
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dprevent.errors import OptionError
-from dprevent.model.sharing_results import PublishResult, ReleaseSummary
-from dprevent.model.text import listed
+from dprevent.results.sharing import PublishResult, ReleaseSummary
 from dprevent.sharing.store import Store, Transaction, now
+from dprevent.text import listed
 
 _CHUNK = 2**20
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from dprevent.errors import DpreventError
-from dprevent.model.sharing_results import ReleaseSummary
+from dprevent.privacy.anonymous_table import in_secret_order
 from dprevent.privacy.run import Loss, verify
-from dprevent.privacy.sheet import in_secret_order
+from dprevent.results.sharing import ReleaseSummary
 from dprevent.sharing.decisions import Grants
 from dprevent.sharing.levels import Draft
 from dprevent.sharing.subject import Subject
 from dprevent.sharing.views import View
 from dprevent.tables.export import convert
-from dprevent.tables.parquet_source import ParquetSource
+from dprevent.tables.parquet.source import ParquetSource
 
 
 def finish(

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from dprevent.errors import RefusedError
-from dprevent.model.sharing_results import Entry, ReleaseSummary
-from dprevent.model.text import listed
 from dprevent.privacy.keys import derive
+from dprevent.results.sharing import Entry, ReleaseSummary
 from dprevent.sharing.editions import Release, releases
 from dprevent.sharing.register import Registered, record
 from dprevent.sharing.sealing import seal
 from dprevent.sharing.store import Store, Transaction, now
+from dprevent.text import listed
 
 
 class Request:

@@ -7,13 +7,13 @@ from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.model.columns import Field
 from dprevent.model.privacy import PrivacySettings
-from dprevent.privacy.census import Census
+from dprevent.privacy.anonymous_table import AnonymousTable, lay_out
 from dprevent.privacy.feasible import check_feasible
 from dprevent.privacy.keys import derive
 from dprevent.privacy.method import Job
 from dprevent.privacy.partition import Partition
+from dprevent.privacy.quasi_profiles import QuasiProfiles
 from dprevent.privacy.run import METHODS, job_for
-from dprevent.privacy.sheet import Sheet, lay_out
 from dprevent.sharing.actions import Action
 from dprevent.sharing.ciphers import disguise
 from dprevent.sharing.policy import Level, TablePolicy, about
@@ -39,7 +39,7 @@ class Tier:
 
 
 def nest(
-    census: Census, policy: TablePolicy, roles: PrivacySettings, levels: Sequence[Level]
+    census: QuasiProfiles, policy: TablePolicy, roles: PrivacySettings, levels: Sequence[Level]
 ) -> list[Tier]:
     """Each level refines the finest parts of the less trusted one after it."""
     for level in levels:
@@ -64,7 +64,7 @@ class Draft:
 
     tier: Tier
     keys: Relation
-    sheet: Sheet
+    sheet: AnonymousTable
     actions: dict[str, Action]  # by the name that a column goes out under
     shown: Table  # the sheet's table, disguised
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from dprevent.errors import DpreventError, Message, OptionError
-from dprevent.model.option_checks import check_names, read_toml, typed, underscored
-from dprevent.model.options import TEXT_OPTIONS, AnonymizeOptions, CleanOptions
-from dprevent.model.parsing import texts
 from dprevent.model.privacy import PrivacySettings, Protection, Requirement
 from dprevent.model.settings import RepairSettings, Settings
-from dprevent.model.text import check_name, fold
+from dprevent.options.checks import check_names, read_toml, typed, underscored
+from dprevent.options.declarations import TEXT_OPTIONS, AnonymizeOptions, CleanOptions
+from dprevent.options.parsing import texts
 from dprevent.sharing.actions import HIDE, KEEP, Action
+from dprevent.text import check_name, fold
 
 _DECLARED = {
     **CleanOptions.__annotations__,

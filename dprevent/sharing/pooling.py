@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from dprevent.errors import OptionError
 from dprevent.model.conditions import readings
-from dprevent.model.text import fold
 from dprevent.sharing.policy import Level, Policy, TablePolicy, about
+from dprevent.text import fold
 
 _ORDER = "Levels go from most to least trusted."
 

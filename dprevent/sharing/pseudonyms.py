@@ -8,7 +8,7 @@ from dprevent.engines.duck import DuckEngine, connect
 from dprevent.sharing.actions import Action
 from dprevent.sharing.ciphers import disguise
 from dprevent.tables.export import convert
-from dprevent.tables.parquet_source import ParquetSource
+from dprevent.tables.parquet.source import ParquetSource
 
 MEMORY = "400MB"  # the rest spills to disk
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from dprevent.errors import OptionError
-from dprevent.model.sharing_results import Agent, AgentResult, Entry
-from dprevent.model.text import listed
+from dprevent.results.sharing import Agent, AgentResult, Entry
 from dprevent.sharing.editions import releases
 from dprevent.sharing.store import Store, Transaction, now
+from dprevent.text import listed
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from dprevent.errors import OptionError
 from dprevent.model.columns import Field
 from dprevent.model.conditions import parse_condition
 from dprevent.model.privacy import PrivacySettings
-from dprevent.model.text import counted
-from dprevent.privacy.census import Cast
+from dprevent.privacy.quasi_profiles import ColumnRoles
 from dprevent.sharing.policy import Level, TablePolicy
 from dprevent.sharing.views import without_excluded
 from dprevent.tables.source import Table
+from dprevent.text import counted
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Subject:
     def of(
         cls, engine: DuckEngine, source: Table, policy: TablePolicy, levels: Sequence[Level]
     ) -> "Subject":
-        cast, decision = Cast.of(source, policy.privacy), _decision(source, policy, levels)
+        cast, decision = ColumnRoles.of(source, policy.privacy), _decision(source, policy, levels)
         named = [source.field(name, "identifiers") for name in policy.identifiers]
         for field in set(named).intersection(cast.fields):
             raise OptionError(f"'{field.name}' is an identifier, so it can have no other role.")
@@ -41,8 +41,8 @@ class Subject:
         return cls(engine, source, policy, levels, roles, decision)
 
     @property
-    def cast(self) -> Cast:
-        return Cast.of(self.source, self.roles)
+    def cast(self) -> ColumnRoles:
+        return ColumnRoles.of(self.source, self.roles)
 
     @property
     def released(self) -> list[Field]:

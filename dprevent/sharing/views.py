@@ -4,10 +4,8 @@ import contextlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from dprevent.discovery.decision import Decision, resolve_decision
-from dprevent.discovery.matching import resolve
-from dprevent.discovery.survey import Survey
-from dprevent.discovery.terms import resolve_terms
+from dprevent.columns.matching import resolve
+from dprevent.columns.profiler import ColumnProfiler
 from dprevent.engines.base import Engine
 from dprevent.errors import LimitError, OptionError, flag
 from dprevent.model.columns import Field
@@ -15,6 +13,8 @@ from dprevent.model.conditions import Condition, parse_condition
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Terms
 from dprevent.tables.source import Table
+from dprevent.terms.decision import Decision, resolve_decision
+from dprevent.terms.resolve import resolve_terms
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class View:
 def without_excluded(engine: Engine, table: Table, settings: Settings) -> Table:
     roles = resolve_decision(engine, table, settings).roles
     marking = replace(roles, adverse=(), exclude=(), protected=roles.exclude)
-    marked = engine.view("discovery/rows", source=table.rows, roles=marking)
+    marked = engine.view("columns/rows", source=table.rows, roles=marking)
     rows = engine.view("sharing/unmarked", marked=marked, fields=table.fields)
     return replace(table, rows=rows, records=engine.count(rows))
 
@@ -115,7 +115,7 @@ class Views:
         compared = {c.column for c in conditions.values() if c.compares}
         with self._engine.scope():
             formats = replace(self._settings, categorical=())
-            survey = Survey(self._engine, shown, formats, fields, compared=compared)
+            survey = ColumnProfiler(self._engine, shown, formats, fields, compared=compared)
             values = survey.common_values([c.value for c in conditions.values()])
         present = []
         for text, condition in conditions.items():

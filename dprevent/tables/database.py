@@ -12,11 +12,11 @@ from dprevent.engines.templates import identifier
 from dprevent.errors import EngineError, OptionError, TableError, WriteError
 from dprevent.model.columns import Field
 from dprevent.model.conditions import find_column
-from dprevent.model.text import listed
 from dprevent.tables.files import PARQUET_SUFFIXES
 from dprevent.tables.fingerprints import digest_contents
 from dprevent.tables.source import Edits, Source, Table, name_fields
 from dprevent.tables.updates import run_updates
+from dprevent.text import listed
 
 
 def names_a_file(target: Path) -> bool:

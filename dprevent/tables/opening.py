@@ -8,12 +8,12 @@ from typing import Any
 
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import OptionError, TableError
-from dprevent.model.options import TEXT_OPTIONS
-from dprevent.model.parsing import flag
-from dprevent.model.text import listed
+from dprevent.options.declarations import TEXT_OPTIONS
+from dprevent.options.parsing import flag
 from dprevent.tables.files import FileSource, is_parquet_name
 from dprevent.tables.lakes import check_readable
-from dprevent.tables.parquet_source import ParquetSource
+from dprevent.tables.parquet.source import ParquetSource
+from dprevent.text import listed
 
 
 def locate(engine: DuckEngine, source: str | os.PathLike[str], scratch: Path) -> FileSource:
@@ -23,7 +23,7 @@ def locate(engine: DuckEngine, source: str | os.PathLike[str], scratch: Path) ->
         check_readable([path])
         if _start(path).startswith(b"PAR1") or is_parquet_name(path):
             return ParquetSource(engine, path, [path])
-        from dprevent.tables.csv_source import CsvSource
+        from dprevent.tables.csv.source import CsvSource
 
         return CsvSource(engine, path, scratch)
     return ParquetSource(engine, *_parquet_files(path))

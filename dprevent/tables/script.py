@@ -7,8 +7,8 @@ from dprevent.engines.base import Engine, Row
 from dprevent.engines.templates import identifier, render
 from dprevent.errors import OptionError
 from dprevent.model.columns import Field
-from dprevent.model.text import printable
 from dprevent.tables.source import Edits, Table
+from dprevent.text import printable
 
 QUERY_HEADING = "-- An audit exported by dprevent. Each row that it returns is a finding.\n"
 PLACEHOLDER = identifier("dprevent table")

@@ -12,7 +12,7 @@ from dprevent.errors import LimitError, TableError
 from dprevent.model import limits
 from dprevent.model.columns import Field, Storage
 from dprevent.model.conditions import find_column
-from dprevent.model.text import counted, fold
+from dprevent.text import counted, fold
 
 PART_BITS = 40  # a row's id is its file's number, shifted by this, plus its record number
 

@@ -1,5 +1,5 @@
 {# Macros that turn cells into codes, and values into what is published. #}
-{% from "discovery/reading.sql" import text, number, finite %}
+{% from "macros/reading.sql" import text, number, finite %}
 
 {# A domain's spellings, or its values. #}
 {% macro spellings(domain) -%}

@@ -1,7 +1,7 @@
 {# The rows that look alike, with their sensitive values.
    In: rows, keys (fields), sensitive (domains), folding.
    Out: class (a digest of the keys), k<position> (each key as text), q<position> (each sensitive code), n. #}
-{% from "discovery/reading.sql" import text, fold %}
+{% from "macros/reading.sql" import text, fold %}
 {% from "privacy/cells.sql" import join_codes, joined %}
 {% set fields = keys | list + sensitive | map(attribute="field") | list %}
 {% set names = [] %}

@@ -1,6 +1,6 @@
 {# In: table (rows with class), constant (the fields that a class shares), keys.
    Out: its columns, under a row_id that sorts the classes, and the rows within each, by a keyed digest. #}
-{% from "discovery/reading.sql" import text %}
+{% from "macros/reading.sql" import text %}
 {% from "privacy/cells.sql" import joined %}
 {% set texts = [] %}
 {% for field in table.fields if field not in constant %}{% set _ = texts.append(text(field)) %}{% endfor %}

@@ -1,6 +1,6 @@
 {# In: rows, columns (typed numbers, or dates), dates (their formats).
    Out: place, and what its cells lose when they are read as numbers: 'digits', 'time' or null. #}
-{% from "discovery/reading.sql" import text %}
+{% from "macros/reading.sql" import text %}
 {% for column in columns %}
 {% set c, floats = "c%d" % column.field.position, column.field.sql_type.upper().startswith("DOUBLE") %}
 select {{ column.field.position }} as place, min(case

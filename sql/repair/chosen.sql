@@ -2,7 +2,7 @@
    its occurrence, so that a sorted table does not concentrate the changes.
    In: rows, table, pool, units, key, picks (unit, amount, rule_id).
    Out: row_id, rule_id, the unit's key, and the text of each of `fields` as old<i>. #}
-{% from "discovery/reading.sql" import text %}
+{% from "macros/reading.sql" import text %}
 {% from "repair/unit.sql" import unit_columns %}
 {% set unit = pool.key | join(", ") %}
 with wanted as (

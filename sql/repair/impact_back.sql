@@ -2,7 +2,7 @@
    it can still reach: those without this column's item, and those with it.
    In: state, later (the next state's impacts, or none at the end), weights (the words, weight), guide, layout, step.
    Out: the words, impact. #}
-{% from "discovery/words.sql" import has_any, same, words %}
+{% from "macros/words.sql" import has_any, same, words %}
 {% set has_item = has_any(step.column, "state.w") %}
 select {{ words(layout, "state.w") }},
     case when {{ has_item }} then coalesce(here.weight, 0) else 0 end

@@ -1,7 +1,7 @@
 {# The next rule of a pass that is still past alpha and not explained, with the counts of its explanation.
    In: counted (the queue, counted again), watched, after (the last turn), terms. Out: at most one row. #}
-{% from "discovery/rule.sql" import past_alpha %}
-{% from "discovery/words.sql" import renamed, same %}
+{% from "macros/rule.sql" import past_alpha %}
+{% from "macros/words.sql" import renamed, same %}
 {% set layout, p = terms.layout, terms.settings.p %}
 select counted.*, explanation_n, explanation_c
 from {{ counted }} as counted

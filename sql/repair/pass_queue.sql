@@ -2,8 +2,8 @@
    and within each kind the furthest past alpha first.
    In: findings, terms, kinds. Out: turn, the rule's name, its betas, e (the words of its best
    explanation, or else of its context), reason. #}
-{% from "discovery/rule.sql" import value %}
-{% from "discovery/words.sql" import rule_name %}
+{% from "macros/rule.sql" import value %}
+{% from "macros/words.sql" import rule_name %}
 {% from "repair/reason.sql" import reason %}
 {% set layout = terms.layout %}
 select row_number() over (

@@ -4,7 +4,7 @@
    In: units, pool, odds (for each word's column mask, the odds by bit; or none),
        impacts (or none) with their layout and prefix.
    Out: the units, with unit (their place in the queue). #}
-{% from "discovery/words.sql" import same %}
+{% from "macros/words.sql" import same %}
 select units.*,
     row_number() over (order by
         {% if pool.rank %}

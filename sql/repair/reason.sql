@@ -1,5 +1,5 @@
 {# A macro that names a rule in words, for the change log. #}
-{% from "discovery/words.sql" import group_label, spelled %}
+{% from "macros/words.sql" import group_label, spelled %}
 {% macro reason(terms) -%}
     concat({{ group_label(terms) }},
         ' among ' || nullif({{ spelled(terms.layout, "w") }}, ''),

@@ -1,3 +1,3 @@
 {# In: contexts (the words), layout, most. Out: those of at most that many conditions. #}
-{% from "discovery/words.sql" import size %}
+{% from "macros/words.sql" import size %}
 select * from {{ contexts }} where {{ size(layout) }} <= {{ most }}

@@ -1,6 +1,6 @@
 {# Note which of some further contexts each unit lies in, one bit each.
    In: units, signatures (for each new column its name and its contexts, as words). Out: the units with those columns. #}
-{% from "discovery/words.sql" import has_items %}
+{% from "macros/words.sql" import has_items %}
 select *
     {% for name, contexts in signatures.items() %}
     , cast(0

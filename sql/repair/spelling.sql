@@ -1,6 +1,6 @@
 {# The commonest value that meets a Match, as the table writes it.
    In: rows, match, columns. Out: one row: raw, number. #}
-{% from "discovery/reading.sql" import holds, row_text %}
+{% from "macros/reading.sql" import holds, row_text %}
 {% set column = columns[match.column] %}
 select {{ row_text(column) }} as raw, {{ "min(x%d)" % column.field.position if column.format else "cast(null as double)" }} as number
 from {{ rows }}

@@ -1,6 +1,6 @@
 {# A macro for the columns that say which unit a row of rows.sql is in. An unknown rank comes last. #}
-{% from "discovery/reading.sql" import filled %}
-{% from "discovery/words.sql" import encoded %}
+{% from "macros/reading.sql" import filled %}
+{% from "macros/words.sql" import encoded %}
 {% macro unit_columns(pool) -%}
     {{ encoded(pool.terms.layout, pool.roles.columns) }},
     {% if pool.frequent %}
@@ -9,5 +9,5 @@
     {% if pool.rank %}
     coalesce(case when {{ filled(pool.roles.columns[pool.rank.name]) }} then x{{ pool.rank.position }} end, -1e301) as rank_value,
     {% endif %}
-    cell, adverse
+    group_bits, adverse
 {%- endmacro %}

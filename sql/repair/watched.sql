@@ -1,6 +1,6 @@
 {# The rows of rules.sql that the rules of a pass are judged by.
    In: queue, rules, terms. Out: those rows' names and counts, with their group's mask and barring. #}
-{% from "discovery/words.sql" import renamed, words %}
+{% from "macros/words.sql" import renamed, words %}
 {% set layout = terms.layout %}
 with needed as (
     {% for prefix in "wxe" %}

@@ -1,7 +1,7 @@
 {# Rules for the linear program.
    In: worst, counted (the same rules, counted at the start), terms. Out: counted, with is_first and reason. #}
 {% from "repair/reason.sql" import reason %}
-{% from "discovery/words.sql" import rule_name %}
+{% from "macros/words.sql" import rule_name %}
 {% set name = rule_name(terms.layout) %}
 select counted.*, is_first, {{ reason(terms) }} as reason
 from {{ counted }} as counted join {{ worst }} using ({{ name }})

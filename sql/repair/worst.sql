@@ -2,8 +2,8 @@
    still past alpha, however rare they have become.
    In: findings, first (the first findings, counted again), terms, most.
    Out: group_id, the words w and x, k_ax, k_x, k_ab, is_first, shortfall. #}
-{% from "discovery/rule.sql" import past_alpha %}
-{% from "discovery/words.sql" import rule_name, words %}
+{% from "macros/rule.sql" import past_alpha %}
+{% from "macros/words.sql" import rule_name, words %}
 {% set name = rule_name(terms.layout) ~ ", k_ax, k_x, k_ab" %}
 {% set shortfall = "cast(%s as double) / nullif(cast(%s as double) * scale, 0)" % (terms.excess, terms.excess_per_row) %}
 with unmet as (

@@ -1,7 +1,7 @@
 {# A table with some columns masked, pseudonymized by HMAC-SHA256, or looked up. DuckDB only.
    In: table, actions (by field), mapped (by field: old, new), keys (inner<i> and outer<i>: the padded HMAC keys).
    Out: the same columns. #}
-{% from "discovery/reading.sql" import text, fold %}
+{% from "macros/reading.sql" import text, fold %}
 select source.* replace (
     {% for field, action in actions.items() %}
     {% set x, at = text(field), field.position %}

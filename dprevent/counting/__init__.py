@@ -1,0 +1,1 @@
+"""Count every context: the sweep, and the bitmaps."""

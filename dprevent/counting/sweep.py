@@ -1,0 +1,130 @@
+"""The sweep: count every context in one pass over the columns of the one-hot table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dprevent.engines.base import Engine, Relation
+from dprevent.model import limits
+from dprevent.model.layout import Layout
+
+
+@dataclass(frozen=True)
+class Step:
+    """One column of the sweep, as a mask for each word."""
+
+    column: list[int]
+    decided: list[int]  # this column and those before it
+    undecided: list[int]
+    others: list[int]
+    free: bool  # whether the next column can be added to a context of any length
+
+
+@dataclass(frozen=True)
+class Stage:
+    step: Step
+    state: Relation
+    tally: Relation | None  # none where there is nothing to count
+
+
+def _steps(layout: Layout) -> Iterator[Step]:
+    columns = layout.columns
+    for index, column in enumerate(columns):
+        if not (column.free or layout.max_length):
+            return
+        yield Step(
+            column=layout.masks((column,)),
+            decided=layout.masks(columns[: index + 1]),
+            undecided=layout.masks(columns[index + 1 :]),
+            others=layout.masks(columns[:index] + columns[index + 1 :]),
+            free=any(later.free for later in columns[index + 1 :]),
+        )
+
+
+def guide_to(engine: Engine, contexts: Relation, layout: Layout) -> Relation:
+    """A guide with which further sweeps keep just these contexts, and those that they start with."""
+    none = layout.masks(())
+    steps = list(_steps(layout)) or [Step(none, none, none, none, free=False)]
+    return engine.table("counting/sweep_guide", contexts=contexts, layout=layout, steps=steps)
+
+
+def stages(
+    engine: Engine,
+    profiles: Relation,
+    layout: Layout,
+    counts: Sequence[str],
+    *,
+    members: Relation | None = None,
+    guide: Relation | None = None,
+    group_bits: int | None = None,
+) -> Iterator[Stage]:
+    """Each state of the sweep with the contexts that end there. The caller drops what it likes.
+
+    A context is kept if it reaches the support in some group of `members`, or is in `guide`.
+    Where all profiles are known to be of one `group_bits`, it need not be grouped by.
+    """
+    shared = {
+        "layout": layout,
+        "counts": counts,
+        "members": members,
+        "guide": guide,
+        "group_bits": group_bits,
+    }
+    state = profiles
+    for step in _steps(layout):
+        tally = (
+            engine.table("counting/sweep_tally", state=state, step=step, **shared)
+            if counts
+            else None
+        )
+        stage = Stage(step, state, tally)
+        if any(step.undecided):
+            state = engine.table(
+                "counting/sweep_advance", state=state, tally=tally, step=step, **shared
+            )
+        yield stage
+        if not state.rows:
+            return
+
+
+def sweep(
+    engine: Engine,
+    profiles: Relation,
+    layout: Layout,
+    counts: Sequence[str],
+    *,
+    members: Relation | None = None,
+    guide: Relation | None = None,
+    group_bits: int | None = None,
+) -> Relation:
+    """The counts of every kept context, by cell."""
+    with engine.scope() as keep:
+        tallies = []
+        contexts = 0
+        for stage in stages(
+            engine, profiles, layout, counts, members=members, guide=guide, group_bits=group_bits
+        ):
+            if stage.state != profiles:
+                engine.drop(stage.state)
+            assert stage.tally
+            tallies.append(stage.tally)
+            if members:
+                contexts += _contexts_in(engine, stage.tally, layout)
+            limits.check_contexts(contexts)
+        keep.append(
+            engine.table(
+                "counting/sweep_finish",
+                profiles=profiles,
+                tallies=tallies,
+                layout=layout,
+                counts=counts,
+            )
+        )
+        return keep[0]
+
+
+def _contexts_in(engine: Engine, tally: Relation, layout: Layout) -> int:
+    """Their number, where it can matter to the limit."""
+    if tally.rows < limits.CONTEXTS // 100:
+        return 0
+    contexts = engine.view("counting/contexts", counts=tally, layout=layout)
+    return engine.count(contexts)

@@ -1,1 +1,0 @@
-"""From a source to findings: items, profiles, the sweep and the rules."""

@@ -1,0 +1,1 @@
+"""From counts to judged rules, and what people read of them."""

@@ -1,0 +1,50 @@
+"""Gather the counts that a report draws on."""
+
+from dprevent.engines.templates import identifier, render
+from dprevent.findings.audit import Audit
+from dprevent.model.columns import Match
+from dprevent.model.terms import Terms
+from dprevent.results.evidence import FindingTable
+
+MOST_FINDINGS = 100_000
+
+
+def finding_table(audit: Audit) -> FindingTable:
+    terms, roles = audit.terms, audit.terms.roles
+    groups = [
+        (
+            group.label,
+            " AND ".join(
+                _predicate(m, terms) for n, m in enumerate(roles.protected) if group.mask >> n & 1
+            ),
+        )
+        for group in terms.groups
+    ]
+    items = [
+        (item.label, _predicate(item, terms))
+        for column in terms.layout.columns
+        for item in column.items
+    ]
+    counted = [f"({_predicate(match, terms)}) IS NOT TRUE" for match in roles.exclude]
+    if terms.left_out:
+        known = [Match(roles.decision.field.name, "", negated=True)]
+        decided = [_predicate(m, terms) for m in (roles.decided if roles.needs_number else known)]
+        counted.append(decided[0] if len(decided) == 1 else f"({' OR '.join(decided)})")
+    rows = audit.engine.numbers(
+        "findings/report_findings", findings=audit.findings, terms=terms, most=MOST_FINDINGS
+    )
+    return FindingTable(groups, items, " AND ".join(counted), rows)
+
+
+def _predicate(match: Match, terms: Terms) -> str:
+    column = terms.roles.columns[match.column]
+    name = identifier(column.field.path or column.field.name)
+    return render("columns/predicate", match=match, column=column, name=name)
+
+
+def finding_values(first: Audit, counted_by: Audit) -> dict[float | None, int]:
+    """How many of one audit's findings have each value, as another audit counts them."""
+    found = first.engine.view("findings/found", findings=first.findings)
+    rules = found if counted_by is first else counted_by.again(found)
+    rows = first.engine.fetch("findings/report_values", rules=rules, terms=counted_by.terms)
+    return {None if row.thousandths is None else row.thousandths / 1000: row.n for row in rows}

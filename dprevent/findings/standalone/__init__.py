@@ -1,0 +1,1 @@
+"""The audit as one SQL query that needs no dprevent."""

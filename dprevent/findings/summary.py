@@ -1,0 +1,180 @@
+"""Fetch what people read of an audit: counts by group, the leading findings, and doubts."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from dprevent.engines.base import Row
+from dprevent.findings.audit import Audit
+from dprevent.findings.leading import LEADING, tell
+from dprevent.findings.proxies import find_proxies
+from dprevent.model.measures import Rate, Rates
+from dprevent.model.settings import Settings
+from dprevent.model.terms import LEAST_ROWS, Group, Terms
+from dprevent.results.audits import AuditResult, Coverage, Finding, GroupSummary
+from dprevent.text import counted, show_number
+
+
+def summarize(audit: Audit) -> AuditResult:
+    engine, terms = audit.engine, audit.terms
+    tally = {
+        row.group_id: row
+        for row in engine.fetch("findings/tally", findings=audit.findings, terms=terms)
+    }
+    overall = {
+        row.group_id: row
+        for row in engine.fetch("findings/overall", rules=audit.rules, terms=terms)
+    }
+    leading, covered = tell(audit)
+    if outside := terms.outside:
+        strong = {
+            row.group_id
+            for row in engine.fetch("findings/background_strong", premises=audit.premises)
+        }
+        groups = tuple(
+            _unseen_group(g, tally.get(g.id), terms, strong=g.id in strong) for g in terms.groups
+        )
+    else:
+        groups = tuple(_group(g, overall.get(g.id), tally.get(g.id), terms) for g in terms.groups)
+    whole = next(iter(overall.values()), Row(context_n=terms.rows, context_c=terms.adverse))
+    return AuditResult(
+        source=audit.table.label,
+        rows=whole.context_n,
+        adverse=whole.context_c,
+        direct=sum(row.direct for row in tally.values()),
+        indirect=sum(row.indirect for row in tally.values()),
+        not_significant=sum(row.uncounted for row in tally.values()),
+        explained=sum(row.explained for row in tally.values()),
+        groups=groups,
+        proxies=tuple(find_proxies(audit)[:LEADING]),
+        background=Coverage(outside.covered, outside.unmatched, outside.unmatched_count)
+        if outside
+        else None,
+        findings=tuple(map(_finding, leading)),
+        rows_covered=covered,
+        settings=resolved_options(terms),
+        columns=terms.readings,
+        notes=terms.notes,
+    )
+
+
+def _finding(row: Row) -> Finding:
+    finding = Finding(**vars(row))
+    return finding if math.isfinite(row.value) else replace(finding, value=None)
+
+
+def _group(group: Group, overall: Row | None, tally: Row | None, terms: Terms) -> GroupSummary:
+    rates = Rates.of(overall) if overall else None
+    control = rates.control if rates else Rate(0, 0)
+    rate = rates.group.c / rates.group.n if rates and rates.group.n else None
+    favoured = 1 - control.c / control.n if control.n else 0
+    return GroupSummary(
+        group=group.label,
+        rows=overall.group_n if overall else 0,
+        adverse=overall.group_c if overall else 0,
+        adverse_rate=rate,
+        selection_ratio=(1 - rate) / favoured if rate is not None and favoured else None,
+        value=terms.settings.measure.value(rates) if rates else None,
+        low=overall.low if overall else None,
+        high=overall.high if overall else None,
+        support=group.support,
+        direct=tally.direct if tally else 0,
+        indirect=tally.indirect if tally else 0,
+        named=group.named,
+        inconclusive=_doubt(group, rates, terms.settings),
+    )
+
+
+def _unseen_group(group: Group, tally: Row | None, terms: Terms, *, strong: bool) -> GroupSummary:
+    """A group that only a background knows."""
+    assert terms.outside
+    doubt = None
+    if terms.outside.profiles:
+        rate = Fraction(terms.adverse, terms.rows)
+        sizes = (group.rows, terms.rows, terms.rows - group.rows)
+        doubt = _doubt(group, Rates(*(Rate(rate * n, n) for n in sizes)), terms.settings)
+    if not strong:
+        doubt = (
+            "no proxy has beta2 + gamma > 1: nowhere do the group's share and the adverse rate add up "
+            "to over 100%, so no bound can be drawn. Use a --background with finer areas"
+        )
+    return replace(
+        _group(group, None, tally, terms),
+        rows=group.rows if terms.outside.profiles else None,
+        adverse=None,
+        inconclusive=doubt,
+    )
+
+
+def _doubt(group: Group, rates: Rates | None, settings: Settings) -> str | None:
+    """Why finding nothing would prove nothing about this group."""
+    if rates is None or group.rows < LEAST_ROWS:
+        return (
+            f"it has {counted(group.rows, 'row')}, and under {LEAST_ROWS} are too few. "
+            "Widen it with --protected or --bins"
+        )
+    measure, alpha = settings.measure, settings.alpha
+    own, everyone, control = rates
+    most = min(own.n, everyone.c)
+    rest = Fraction(everyone.c - most, max(everyone.n - own.n, 1))
+    extreme = Rates(Rate(most, own.n), everyone, Rate(rest * control.n, control.n))
+    if not measure.violated(extreme, alpha):
+        reach = measure.value(extreme)
+        if own.n == everyone.n or reach is None:
+            return "there is nobody to compare it with. Choose a narrower group with --protected"
+        other = "" if measure.falls else ", or use --measure selection-ratio"
+        return (
+            f"its {measure.name} over the whole table cannot pass {reach:.3g}, so cannot reach "
+            f"{show_number(float(alpha))}. Change --alpha{other}"
+        )
+    if settings.min_support:
+        low, high = (measure.excess(rates._replace(group=Rate(c, 1)), alpha) for c in (0, 1))
+        at_alpha = Fraction(low, low - high) * group.rows if low != high else 0
+        if group.support > at_alpha:
+            return (
+                f"the support of {group.support:,} is more than the {int(at_alpha):,} adverse rows "
+                "that it would have at alpha. Lower --min-support, or leave it out"
+            )
+    return None
+
+
+def _path(source: object) -> str | None:
+    return str(source) if isinstance(source, Path) else None
+
+
+def resolved_options(terms: Terms) -> dict[str, Any]:
+    """The terms as options, which give the same audit again."""
+    settings = terms.settings
+    return {
+        "adverse": [match.label for match in terms.roles.adverse],
+        "protected": list(settings.protected),
+        "reference": [match.label for match in terms.roles.reference],
+        "exclude": [match.label for match in terms.roles.exclude],
+        "context": terms.with_role("context"),
+        "bins": [f"{r.column}={','.join(r.cuts)}" for r in terms.readings if r.cuts],
+        "categorical": sorted(
+            {*settings.categorical, *(r.column for r in terms.readings if r.kind == "code")}
+        ),
+        "missing": sorted(
+            {*settings.missing, *(f"{r.column}={m}" for r in terms.readings for m in r.markers)}
+        ),
+        "not_missing": list(settings.not_missing),
+        "decimal": settings.decimal or None,
+        "date_order": settings.date_order or None,
+        "measure": settings.measure.name,
+        "alpha": float(settings.alpha),
+        "min_support": str(settings.min_support) if settings.min_support else None,
+        "min_confidence": f"{show_number(float(settings.min_confidence * 100))}%",
+        "max_context": terms.layout.max_length,
+        "all_findings": settings.all_findings,
+        "weight": settings.weight,
+        "survey_weight": settings.survey_weight,
+        "background": _path(settings.background),
+        "background_weight": settings.background_weight,
+        "background_rules": _path(settings.background_rules),
+        "explained_by": list(settings.explained_by),
+        "p": float(settings.p),
+        "key": settings.key,
+    }

@@ -1,0 +1,1 @@
+"""Each option once: its name, parser, default and help; and config files."""

@@ -1,0 +1,1 @@
+"""Put what a command made where the user asked."""

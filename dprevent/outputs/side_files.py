@@ -1,0 +1,85 @@
+"""The files that a call can write beside their result."""
+
+from collections.abc import Sequence
+
+from dprevent.engines.base import Relation
+from dprevent.engines.templates import identifier
+from dprevent.findings.audit import Audit
+from dprevent.options.gather import save_config
+from dprevent.options.parsing import choice
+from dprevent.results.audits import AuditResult, CompareResult
+from dprevent.results.evidence import Evidence
+from dprevent.tables.database import DatabaseSource
+from dprevent.tables.export import MARKED, export
+from dprevent.tables.files import FileSource
+from dprevent.tables.outputs import Outputs
+from dprevent.tables.script import PLACEHOLDER, write_query
+from dprevent.tables.session import Session
+from dprevent.tables.source import Source
+
+
+def script_dialect(session: Session) -> str:
+    return choice(
+        session.options, "dialect", ("duckdb", "postgres", "spark"), session.engine.dialect
+    )
+
+
+def table_name(source: Source) -> str:
+    """What exported SQL calls the table, quoted."""
+    if isinstance(source, DatabaseSource):
+        return source.name.local.sql
+    return identifier(
+        source.root.absolute().name.partition(".")[0]
+        if isinstance(source, FileSource)
+        else "decisions"
+    )
+
+
+def stage_side_files(session: Session, outputs: Outputs, audit: Audit, result: AuditResult) -> None:
+    engine, options = session.engine, session.options
+    if path := options.get("findings"):
+        rows = engine.view(
+            "findings/described", findings=audit.findings, terms=audit.terms, most=None
+        )
+        export(session.files, session.local(rows), outputs.stage(path), path, inert=MARKED)
+    if path := options.get("save_config"):
+        save_config(options, result.settings, outputs.stage(path))
+
+
+def stage_query(session: Session, outputs: Outputs, source: Source, audit: Audit) -> None:
+    """The audit as one SQL query."""
+    if path := session.options.get("sql"):
+        from dprevent.findings.standalone.query import standalone_query
+
+        verbatim = session.options.get("sql_table")
+        query = standalone_query(
+            audit.table, audit.terms, PLACEHOLDER if verbatim else table_name(source)
+        )
+        write_query(query, outputs.stage(path), verbatim=verbatim, dialect=script_dialect(session))
+
+
+def stage_report(
+    session: Session,
+    outputs: Outputs,
+    result: AuditResult | CompareResult,
+    sources: Sequence[Source],
+    audits: Sequence[Audit],
+    changes: Relation | None = None,
+) -> None:
+    """`audits` are the first, and for a repair the one afterwards."""
+    if not (path := session.options.get("report")):
+        return
+    from dprevent.findings.evidence import finding_table, finding_values
+    from dprevent.report.html import page
+
+    first, seconds = audits[0], session.engine.stages.seconds()
+    session.engine.stages.begin("Writing the report")
+    evidence = Evidence(
+        finding_table(first),
+        [finding_values(first, audit) for audit in audits],
+        {source.table.label: source.identity() for source in sources},
+        seconds,
+        session.engine.numbers("repair/change_counts", changes=changes) if changes else [],
+        first.table.records * len(first.table.fields),
+    )
+    outputs.stage(path).write_text(page(result, evidence), encoding="utf-8")

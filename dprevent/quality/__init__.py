@@ -1,0 +1,1 @@
+"""Compare a table with a later version of it."""

@@ -1,0 +1,1 @@
+"""What is audited: the decision, the groups, the items and any background."""

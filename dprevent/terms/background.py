@@ -1,0 +1,168 @@
+"""A background: microdata or census counts that hold the protected columns which a table lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from dprevent.columns.profiler import ColumnProfiler
+from dprevent.engines.base import Engine, Row
+from dprevent.errors import TableError
+from dprevent.model.columns import Field
+from dprevent.model.conditions import parse_condition
+from dprevent.model.settings import Settings
+from dprevent.model.terms import Group, Outside, Roles, Terms
+from dprevent.tables.source import Table
+from dprevent.terms.decision import weighted
+from dprevent.terms.groups import Protected, count_cells, make_groups, resolve_protected
+from dprevent.terms.rebind import matches_of, profile_like
+from dprevent.text import fold, listed
+
+UNMATCHED_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Background:
+    table: Table
+    protected: Protected
+    groups: tuple[Group, ...]  # each with the rows that its share implies in the audited table
+
+    def shares(self, field: Field) -> bool:
+        """Whether a column of the audited table can be a key into the background."""
+        theirs = {fold(name) for name in self.table.names} - set(
+            map(fold, self.protected.roles.columns)
+        )
+        return fold(field.name) in theirs
+
+
+def read_background(engine: Engine, table: Table, settings: Settings, rows: int) -> Background:
+    """`rows` is the size of the audited table."""
+    settings = replace(settings, categorical=(), bins=_own_bins(settings, table))
+    if not table.records:
+        raise TableError(f"--background: {table.label} has no rows.")
+    table, settings = _shares_as_counts(engine, table, settings)
+    roles = Roles({}, ())
+    if settings.background_weight:
+        field = table.field(settings.background_weight, "--background-weight")
+        with engine.scope():
+            columns = ColumnProfiler(
+                engine, table, settings, [field], compared=[field.name]
+            ).columns
+        roles = weighted(engine, table, Roles(columns, ()), field.name, "--background-weight")
+    protected = resolve_protected(engine, table, settings, roles)
+    cells = count_cells(engine, table, protected.roles)
+    masses = [cell.wn if roles.survey_scale else cell.n for cell in cells]
+    implied = [
+        Row(group_bits=c.group_bits, n=rows * mass / sum(masses))
+        for c, mass in zip(cells, masses, strict=True)
+    ]
+    return Background(table, protected, make_groups(implied, protected, settings))
+
+
+def _own_bins(settings: Settings, table: Table) -> tuple[str, ...]:
+    names = set(map(fold, table.names))
+    return tuple(text for text in settings.bins if fold(text.partition("=")[0]) in names)
+
+
+def _shares_as_counts(engine: Engine, table: Table, settings: Settings) -> tuple[Table, Settings]:
+    """Where bare protected columns hold each area's share of a group, as a census prints them."""
+    conditions = [parse_condition(text, table.names, "--protected") for text in settings.protected]
+    if any(condition.operator for condition in conditions):
+        return table, settings
+    shares = [table.field(condition.column, "") for condition in conditions]
+    weights = [
+        table.field(name, "--background-weight") for name in [settings.background_weight] if name
+    ]
+    survey = ColumnProfiler(
+        engine, table, settings, shares + weights, compared=[w.name for w in weights]
+    )
+    shapes = [survey.shapes[field.name] for field in shares]
+    if not all(shape.fractions and shape.largest <= 1 for shape in shapes):
+        return table, settings
+    names = listed(field.name for field in shares)
+    if not weights or not survey.columns[weights[0].name].format:
+        raise TableError(
+            f"{names} holds shares, so name each row's population with --background-weight."
+        )
+    rows = engine.view("columns/rows", source=table.rows, roles=Roles(survey.columns, ()))
+    total = engine.one("terms/background_share_total", rows=rows, shares=shares)
+    if total.largest > 1.01 or total.smallest < 0:
+        raise TableError(
+            f"The shares {names} are not those of separate groups. Audit one at a time."
+        )
+    counts = engine.table(
+        "terms/background_shares", rows=rows, table=table, shares=shares, weight=weights[0]
+    )
+    width = len(table.fields)
+    hidden = {*shares, *weights}
+    fields = [
+        replace(f, name=f"#{f.position}") if f in hidden or fold(f.name) == "group" else f
+        for f in table.fields
+    ]
+    fields += [Field("group", width), Field("#people", width + 1, "number", "DOUBLE")]
+    return (
+        replace(table, fields=tuple(fields), rows=counts, records=counts.rows),
+        replace(
+            settings,
+            protected=tuple(f"group={f.name}" for f in shares),
+            background_weight="#people",
+        ),
+    )
+
+
+def link(engine: Engine, table: Table, terms: Terms, background: Background) -> Outside:
+    """Put the background into the table's items, and see how well their keys match."""
+    keys = terms.with_role("context")
+    if not keys:
+        raise TableError(
+            f"{table.label} and the background {background.table.label} share no column that could "
+            f"be a proxy. The background has {listed(background.table.names)}."
+        )
+    matches = matches_of(terms.roles, terms.layout)
+    with engine.scope() as keep:
+        theirs = profile_like(engine, background.table, terms.settings, terms.roles, keys, matches)
+        roles = background.protected.roles.reading(theirs.columns)
+        rows = engine.view("columns/rows", source=background.table.rows, roles=roles)
+        profiles = engine.view("counting/profiles", rows=rows, roles=roles, layout=terms.layout)
+        count = "wn" if roles.survey_scale else "n"
+        keep.append(
+            engine.table(
+                "terms/background_profiles", profiles=profiles, layout=terms.layout, count=count
+            )
+        )
+        return Outside(keep[0].name, None, *_coverage(engine, table, terms, keys, theirs))
+
+
+def _coverage(
+    engine: Engine, table: Table, terms: Terms, keys: Sequence[str], theirs: ColumnProfiler
+) -> tuple[int, tuple[str, ...], int]:
+    columns = [terms.roles.columns[name] for name in keys]
+    binned = {reading.column for reading in terms.readings if reading.cuts}
+    exact = {c.field.position: c for c in columns if c.field.name not in binned}
+    unmatched, found = None, []
+    if exact:
+        like = {column.field.name: column for column in exact.values()}
+        fields = [column.field for column in exact.values()]
+        own = ColumnProfiler(engine, table, terms.settings, fields, roles=terms.roles, like=like)
+        places = {at: theirs.columns[c.field.name].field.position for at, c in exact.items()}
+        unmatched = engine.table(
+            "terms/background_unmatched",
+            own=own.read_values,
+            theirs=theirs.read_values,
+            places=places,
+        )
+        found = engine.fetch(
+            "terms/background_unmatched_list", unmatched=unmatched, most=UNMATCHED_SHOWN
+        )
+    rows = engine.view("columns/rows", source=table.rows, roles=terms.roles)
+    covered = engine.one(
+        "terms/background_covered",
+        rows=rows,
+        roles=terms.roles,
+        columns=columns,
+        unmatched=unmatched,
+    )
+    shown = tuple(
+        f"{exact[row.place].field.name}="
+        + (row.raw.strip() if row.number is None else exact[row.place].show(row.number))
+        for row in found
+    )
+    return covered.n or 0, shown, found[0].total if found else 0

@@ -1,0 +1,56 @@
+"""What a user should know about how their table was read."""
+
+from dprevent.columns.markers import marker_notes
+from dprevent.model.columns import USUAL_FIRST_YEAR
+from dprevent.model.terms import Terms
+from dprevent.terms.decision import Decision
+from dprevent.text import counted, listed
+
+
+def notes_on(terms: Terms, decision: Decision, left_out: int) -> list[str]:
+    name = terms.roles.decision.field.name
+    notes = []
+    if left_out:
+        causes = [f"'{name}' is empty"]
+        if decision.left_out:
+            causes[0] += f" or {listed((value.shown for value in decision.left_out), 5)}"
+        causes += [match.label for match in terms.roles.exclude]
+        notes.append(f"Left out {counted(left_out, 'row')} where {' or '.join(causes)}.")
+    if len(decision.favourable) > 1 and not terms.roles.needs_number:
+        notes.append(
+            f"These values of '{name}' count as favourable: "
+            f"{listed((value.shown for value in decision.favourable), 10)}. "
+            "Use --exclude for any that is not a decision."
+        )
+    notes += [
+        f"'{reading.column}' is missing in {counted(reading.missing, 'row')}, which hides who is in a group."
+        for reading in terms.readings
+        if reading.role == "protected" and 10 * reading.missing > terms.rows
+    ]
+    notes += marker_notes(
+        c for name, c in terms.roles.columns.items() if name != terms.roles.weight
+    )
+    notes += [
+        f"Two-digit years in '{column.field.name}' are read as {column.first_year} to "
+        f"{column.first_year + 99}."
+        for column in terms.roles.columns.values()
+        if column.first_year != USUAL_FIRST_YEAR
+    ]
+    if outcomes := terms.with_role("outcome"):
+        notes.append(
+            f"Left out of contexts, as filled in after the decision: {listed(outcomes)}. "
+            "A cleaned decision will contradict them."
+        )
+    if telling := [reading.column for reading in terms.readings if reading.gives_decision_away]:
+        notes.append(
+            f"These columns give the decision away: {listed(telling)}. They stay in contexts, since "
+            "perfect redlining looks the same. Use --ignore for any that only records the outcome."
+        )
+    if outside := terms.outside:
+        unmatched = f" No match for {counted(outside.unmatched_count, 'key')}: {listed(outside.unmatched, 5)}."
+        notes.append(
+            f"The background covers {outside.covered:,} of {counted(terms.rows, 'row')}."
+            f"{unmatched if outside.unmatched else ''} Its bounds hold only if it describes the "
+            "same people as the table."
+        )
+    return notes

@@ -1,4 +1,0 @@
-{# What turning some rows' decisions around does to the counts.
-   In: profiles (of those rows, beforehand), layout. Out: the words, cell, n, c. #}
-{% from "discovery/words.sql" import words %}
-select {{ words(layout) }}, cell, cast(0 as bigint) as n, profiles.n - 2 * profiles.c as c from {{ profiles }} as profiles
