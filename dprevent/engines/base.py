@@ -104,12 +104,11 @@ class Engine(ABC):
         return row
 
     def columns(self, relation: Relation) -> list[str]:
-        return self._run(
-            "engines/first_row", self._render("engines/first_row", {"relation": relation})
-        )[0]
+        step = "engines/relations.first_row"
+        return self._run(step, self._render(step, {"relation": relation}))[0]
 
     def count(self, relation: Relation) -> int:
-        return int(self.one("engines/count", relation=relation).n)
+        return int(self.one("engines/relations.count", relation=relation).n)
 
     def execute(self, template: str, **parameters: Any) -> int:
         """Run a statement that writes, and give the number of rows that it wrote."""
@@ -122,6 +121,14 @@ class Engine(ABC):
 
     def view(self, template: str, **parameters: Any) -> Relation:
         return self._create("view", template, parameters)
+
+    def union(self, relations: Sequence[Relation]) -> Relation:
+        """A view of all the rows of relations that have the same columns."""
+        return self.view("engines/relations.union", relations=relations)
+
+    def union_table(self, relations: Sequence[Relation]) -> Relation:
+        """As `union`, materialized."""
+        return self.table("engines/relations.union", relations=relations)
 
     def load(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Relation:
         """Make a small table from Python values. `columns` gives each name its SQL type."""
@@ -161,7 +168,7 @@ class Engine(ABC):
         portable = {
             name: kind if _PORTABLE.match(kind) else "varchar" for name, kind in types.items()
         }
-        return other.load(portable, self.numbers("engines/everything", relation=relation))
+        return other.load(portable, self.numbers("engines/relations.everything", relation=relation))
 
     @contextlib.contextmanager
     def session(self, *, write: bool) -> Iterator[None]:

@@ -81,10 +81,10 @@ class DuckEngine(Engine):
 
     def load_frame(self, frame: Any) -> Relation:
         name = self._new_name("frame")
-        with self._running("engines/everything", "-- register the data frame"):
+        with self._running("engines/relations.everything", "-- register the data frame"):
             self.connection.register(name, frame)
         try:
-            return self.table("engines/everything", relation=name)
+            return self.table("engines/relations.everything", relation=name)
         finally:
             self.connection.unregister(name)
 

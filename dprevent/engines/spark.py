@@ -84,7 +84,7 @@ class SparkEngine(Engine):
         self.spark.catalog.dropTempView(relation.name)
 
     def describe(self, table: Relation | str) -> list[Row]:
-        sql = self._render("engines/everything", {"relation": table})
+        sql = self._render("engines/relations.everything", {"relation": table})
         with self._running("tables/columns", sql):
             fields = self.spark.sql(sql).schema.fields
         names = {"string": "varchar"}

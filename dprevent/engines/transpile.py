@@ -1,23 +1,27 @@
 """Turn a rendered template, which is in DuckDB's dialect, into another engine's."""
 
+import re
 from collections.abc import Callable
 
 import sqlglot
 from sqlglot import exp
 
+_HEADING = re.compile(r"\A(\s*--.*\n)+")
 _VERBATIM = "__verbatim_"
 _MOST_ARGUMENTS = 100
 _NUMBER = r"^\s*[-+]?([0-9]{1,99}[.]?[0-9]*|[.][0-9]+)([eE][-+]?0?[0-9]{1,2})?\s*$"
 
 
 def transpile(sql: str, dialect: str, *, pretty: bool = False) -> str:
-    tree = sqlglot.parse_one(sql, dialect="duckdb")
+    """The leading `--` lines stay as they are. sqlglot turns later comments into `/* */`."""
+    statement = _HEADING.sub("", sql)
+    tree = sqlglot.parse_one(statement, dialect="duckdb")
     rewrites = _REWRITES[dialect]
     for node in reversed(list(tree.walk())):
         name = node.name.lower() if isinstance(node, exp.Anonymous) else type(node).__name__
         if name in rewrites and (new := rewrites[name](node)) is not node:
             node.replace(new)
-    return tree.sql(
+    return sql.removesuffix(statement) + tree.sql(
         dialect,
         unsupported_level=sqlglot.ErrorLevel.RAISE,
         copy=False,

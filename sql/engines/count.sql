@@ -1,2 +1,0 @@
-{# In: relation. Out: its number of rows. #}
-select count(*) as n from {{ relation }}
