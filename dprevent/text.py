@@ -22,7 +22,7 @@ MISSING = (
 
 
 def fold(text: str) -> str:
-    """The form in which text is compared: the twin of `fold` in sql/macros/reading.sql."""
+    """The form in which text is compared: the twin of `fold` in sql/macros/text.sql."""
     return _SPACES.sub(" ", unicodedata.normalize("NFC", text.translate(_PLAIN))).strip(" ").lower()
 
 

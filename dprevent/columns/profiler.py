@@ -9,6 +9,7 @@ from functools import cached_property
 from dprevent.columns.centuries import first_year
 from dprevent.columns.formats import choose_format, decimal_mark, holds_codes, named_like_code
 from dprevent.columns.markers import OUTERMOST, Said, count_markers, find_markers, looks_like_code
+from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Engine, Relation, Row
 from dprevent.errors import TableError
 from dprevent.model.bands import find_bands
@@ -87,8 +88,8 @@ class ColumnProfiler:
             if not column.format and unique[name].storage in ("integer", "number", "date"):
                 unique[name] = replace(unique[name], storage="other")
         # For many columns of few rows, planning the view for each costs more than a copy.
-        make = engine.table if table.records < 1000 * (len(unique) - 20) else engine.view
-        rows = make("columns/rows", source=table.rows, roles=roles) if roles else table.rows
+        copy = table.records < 1000 * (len(unique) - 20)
+        rows = counted_rows(engine, table.rows, roles, copy=copy) if roles else table.rows
         self.values = engine.table(
             "columns/values",
             rows=rows,

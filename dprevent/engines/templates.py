@@ -74,7 +74,8 @@ def _environment() -> jinja2.Environment:
         ),
     )
     environment.filters.update(identifier=identifier, literal=literal)
-    environment.globals.update(MISSING=MISSING, TWINS=TWINS, comb=math.comb)
+    environment.globals.update(MISSING=MISSING, comb=math.comb)
+    environment.globals.update(TYPESET="".join(TWINS), UNTYPESET="".join(TWINS.values()))
     return environment
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from dprevent.columns.rows import counted_rows
 from dprevent.counting.choose import count_frequent
 from dprevent.counting.sweep import guide_to, sweep
 from dprevent.engines.base import Engine, Relation
@@ -57,7 +58,7 @@ def run_audit(
     engine: Engine, table: Table, terms: Terms, stage: str = "Counting contexts"
 ) -> Audit:
     engine.stages.begin(stage)
-    rows = engine.view("columns/rows", source=table.rows, roles=terms.roles)
+    rows = counted_rows(engine, table.rows, terms.roles)
     profiles = engine.table("counting/profiles", rows=rows, roles=terms.roles, layout=terms.layout)
     return _count(engine, table, terms, rows, profiles)
 

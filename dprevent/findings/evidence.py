@@ -1,6 +1,6 @@
 """Gather the counts that a report draws on."""
 
-from dprevent.engines.templates import identifier, render
+from dprevent.columns.expressions import predicate
 from dprevent.findings.audit import Audit
 from dprevent.model.columns import Match
 from dprevent.model.terms import Terms
@@ -37,9 +37,7 @@ def finding_table(audit: Audit) -> FindingTable:
 
 
 def _predicate(match: Match, terms: Terms) -> str:
-    column = terms.roles.columns[match.column]
-    name = identifier(column.field.path or column.field.name)
-    return render("columns/predicate", match=match, column=column, name=name)
+    return predicate(match, terms.roles.columns[match.column])
 
 
 def finding_values(first: Audit, counted_by: Audit) -> dict[float | None, int]:

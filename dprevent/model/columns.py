@@ -79,7 +79,7 @@ class Column:
     """How a field's cells are read as text and as numbers. A date is the number YYYYMMDD."""
 
     field: Field
-    format: str | None  # a format of `number` in sql/macros/reading.sql
+    format: str | None  # a format of `number` in columns/expressions.py
     # By folded text:
     spellings: Mapping[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)
     by_folding: bool = False  # whether to fold each cell, where spellings cannot be known
@@ -140,7 +140,7 @@ class Column:
         return [spelling for band in bands for spelling in band.spellings]
 
     def holds(self, match: "Match", text: str | None, number: float | None) -> bool:
-        """Whether a cell meets a match: the twin of `holds` in sql/macros/reading.sql."""
+        """Whether a cell meets a match: the twin of `holds` in columns/expressions.py."""
         if match.is_range and (number is None or number in self.markers.numbers):
             return any(band.text == text for band in self.bands_in(match))
         return match.holds(text, number) and not (

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from dprevent.columns.profiler import ColumnProfiler
+from dprevent.columns.rows import counted_rows
 from dprevent.counting.choose import count_frequent, recounter
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError
@@ -63,7 +64,7 @@ def _counted(
     engine: Engine, table: Table, terms: Terms, roles: Roles, layout: Layout, support: int
 ) -> FrequentRules:
     with engine.scope() as keep:
-        rows = engine.view("columns/rows", source=table.rows, roles=roles)
+        rows = counted_rows(engine, table.rows, roles)
         profiles = engine.table("counting/profiles", rows=rows, roles=roles, layout=layout)
         members = load_members(engine, profiles, [everyone(terms.rows, support)])
         counts = count_frequent(engine, profiles, layout, ("n", "c"), members, 2 * terms.rows)
@@ -85,7 +86,7 @@ def counted_in(frequent: FrequentRules, audit: Audit, roles: Roles | None = None
 def after_flips(frequent: FrequentRules, before: Audit, changed: Relation) -> Relation:
     """The frequent rules once the decisions of some rows are turned around. Only those are swept."""
     engine, roles, layout = before.engine, frequent.roles, frequent.layout
-    rows = engine.view("columns/rows", source=before.table.rows, roles=roles)
+    rows = counted_rows(engine, before.table.rows, roles)
     rows = engine.view("quality/changed_rows", rows=rows, changed=changed)
     profiles = engine.table("counting/profiles", rows=rows, roles=roles, layout=layout)
     flipped = engine.view("quality/flipped", profiles=profiles, layout=layout)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dprevent.columns.profiler import ColumnProfiler
+from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Relation
 from dprevent.errors import OptionError
 from dprevent.findings.audit import Audit
@@ -64,7 +65,7 @@ class Candidates:
             if not survey.columns[rank.name].format:
                 raise OptionError(f"--rank-by: column '{rank.name}' holds no numbers or dates.")
             roles = roles.reading(survey.columns)
-        rows = engine.view("columns/rows", source=audit.table.rows, roles=roles)
+        rows = counted_rows(engine, audit.table.rows, roles)
         return cls(
             audit, roles, grants_only, rank, job.frequent.layout if with_frequent else None, rows
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from dprevent.columns.matching import resolve
 from dprevent.columns.profiler import ColumnProfiler
+from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Engine
 from dprevent.errors import LimitError, OptionError, flag
 from dprevent.model.columns import Field
@@ -32,7 +33,7 @@ class View:
 def without_excluded(engine: Engine, table: Table, settings: Settings) -> Table:
     roles = resolve_decision(engine, table, settings).roles
     marking = replace(roles, adverse=(), exclude=(), protected=roles.exclude)
-    marked = engine.view("columns/rows", source=table.rows, roles=marking)
+    marked = counted_rows(engine, table.rows, marking)
     rows = engine.view("sharing/unmarked", marked=marked, fields=table.fields)
     return replace(table, rows=rows, records=engine.count(rows))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dprevent.columns.profiler import ColumnProfiler
+from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Engine, Row
 from dprevent.errors import TableError
 from dprevent.model.columns import Field
@@ -82,7 +83,7 @@ def _shares_as_counts(engine: Engine, table: Table, settings: Settings) -> tuple
         raise TableError(
             f"{names} holds shares, so name each row's population with --background-weight."
         )
-    rows = engine.view("columns/rows", source=table.rows, roles=Roles(survey.columns, ()))
+    rows = counted_rows(engine, table.rows, Roles(survey.columns, ()))
     total = engine.one("terms/background_share_total", rows=rows, shares=shares)
     if total.largest > 1.01 or total.smallest < 0:
         raise TableError(
@@ -120,7 +121,7 @@ def link(engine: Engine, table: Table, terms: Terms, background: Background) -> 
     with engine.scope() as keep:
         theirs = profile_like(engine, background.table, terms.settings, terms.roles, keys, matches)
         roles = background.protected.roles.reading(theirs.columns)
-        rows = engine.view("columns/rows", source=background.table.rows, roles=roles)
+        rows = counted_rows(engine, background.table.rows, roles)
         profiles = engine.view("counting/profiles", rows=rows, roles=roles, layout=terms.layout)
         count = "wn" if roles.survey_scale else "n"
         keep.append(
@@ -152,7 +153,7 @@ def _coverage(
         found = engine.fetch(
             "terms/background_unmatched_list", unmatched=unmatched, most=UNMATCHED_SHOWN
         )
-    rows = engine.view("columns/rows", source=table.rows, roles=terms.roles)
+    rows = counted_rows(engine, table.rows, terms.roles)
     covered = engine.one(
         "terms/background_covered",
         rows=rows,

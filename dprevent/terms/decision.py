@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from dprevent.columns.markers import check_marker_options
 from dprevent.columns.matching import resolve
 from dprevent.columns.profiler import ColumnProfiler, Value
+from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Engine
 from dprevent.errors import OptionError, TableError
 from dprevent.model.columns import Column, Match
@@ -109,7 +110,7 @@ def weighted(engine: Engine, table: Table, roles: Roles, name: str, option: str)
     if not column.format:
         raise TableError(f"{option}: column '{name}' holds no numbers.")
     with engine.scope():
-        rows = engine.view("columns/rows", source=table.rows, roles=roles)
+        rows = counted_rows(engine, table.rows, roles)
         found = engine.one("terms/weights", rows=rows, place=column.field.position)
     if found.bad:
         raise TableError(

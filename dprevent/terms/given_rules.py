@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from dprevent.columns.matching import find_value, resolve
 from dprevent.columns.profiler import ColumnProfiler, Value
+from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Engine
 from dprevent.errors import LimitError, TableError
 from dprevent.model import limits
@@ -84,7 +85,7 @@ def with_given_rules(engine: Engine, table: Table, terms: Terms, source: Table) 
         [(group, *words(b), *words(x), *betas, least) for (group, b, x), betas in known.items()],
     )
     roles = terms.roles.reading(survey.columns)
-    rows = engine.view("columns/rows", source=table.rows, roles=roles)
+    rows = counted_rows(engine, table.rows, roles)
     profiles = engine.view("counting/profiles", rows=rows, roles=roles, layout=layout)
     covered = engine.one(
         "terms/background_rule_covered", profiles=profiles, rules=loaded, layout=layout

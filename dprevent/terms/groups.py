@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from dprevent.columns.bins import asked_bins, find_bins
 from dprevent.columns.matching import resolve
 from dprevent.columns.profiler import ColumnProfiler, Value
+from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Engine, Relation, Row
 from dprevent.errors import LimitError, OptionError, TableError
 from dprevent.model import limits
@@ -161,7 +162,7 @@ def _refuse_second_header(
 def count_cells(engine: Engine, table: Table, roles: Roles) -> list[Row]:
     """The combinations of protected conditions that occur, with their counts."""
     with engine.scope():
-        rows = engine.view("columns/rows", source=table.rows, roles=roles)
+        rows = counted_rows(engine, table.rows, roles)
         cells = engine.fetch("terms/cells", rows=rows, roles=roles, most=_MOST_CELLS)
     if len(cells) == _MOST_CELLS:
         raise _too_many_groups()

@@ -1,42 +1,35 @@
-{# The rows that count as decisions.
-   In: source (row_id, c0, c1, ...), roles.
-   Out: the source's columns; x<i>, column i as a number, or else t<i>, as text
-        (never both, since PostgreSQL allows a query 1,664 columns);
-        group_bits, with one bit for each protected condition that the row meets;
-        adverse (0 or 1); weight. #}
-{% from "macros/reading.sql" import text, cell_number, holds, any_holds, filled %}
-{% set columns = roles.columns %}
+-- The rows that count as decisions, each with its groups, its decision and its weight.
+{# In: source (row_id, c0, c1, ...), and the expressions that dprevent/columns/rows.py builds.
+   Out: the source's columns; number_3 (column 3 as a number) or else text_3, but never both, since
+        PostgreSQL allows a query 1,664 columns; group_bits; adverse (0 or 1); weight. #}
 with readable as (
     select *
-        {% for column in columns.values() %}
-        {% if column.format %}
-        , {{ cell_number(column) }} as x{{ column.field.position }}
-        {% else %}
-        , {{ text(column.field) }} as t{{ column.field.position }}
-        {% endif %}
+        {% for name, reading in readings %}
+        , {{ reading }} as {{ name }}
         {% endfor %}
     from {{ source }}
 )
 select *,
+    -- A low bit for each protected condition that the row meets, and a high bit for each column
+    -- that bars it from being a control row: its value is unknown, or is not the reference.
     cast(0
-        {% for match in roles.protected %}
-        + case when {{ holds(match, columns) }} then cast({{ 2 ** loop.index0 }} as bigint) else 0 end
+        {% for bit, test in is_protected.items() %}
+        + case when {{ test }} then cast({{ bit }} as bigint) else 0 end
         {% endfor %}
-        {% for name, bit in roles.barring_bits.items() %}
-        {% set references = roles.references_in(name) %}
-        + case when {{ any_holds(references, columns) if references else filled(columns[name]) }} then 0 else {{ bit }} end
+        {% for bit, test in may_be_control.items() %}
+        + case when {{ test }} then 0 else {{ bit }} end
         {% endfor %}
     as bigint) as group_bits,
-    case when {{ any_holds(roles.adverse, columns) }} then 1 else 0 end as adverse,
-    {% if roles.weight %}
-    cast(round(x{{ columns[roles.weight].field.position }} * {{ roles.survey_scale or 1 }}) as bigint) as weight
+    case when {{ is_adverse }} then 1 else 0 end as adverse,
+    {% if weight %}
+    cast(round({{ weight }} * {{ weight_scale }}) as bigint) as weight
     {% else %}
     1 as weight
     {% endif %}
 from readable
-{% if roles.adverse %}
-where {{ any_holds(roles.decided, columns) if roles.needs_number else filled(roles.decision) }}
-    {% if roles.exclude %}
-    and not coalesce({{ any_holds(roles.exclude, columns) }}, false)
+{% if is_decided %}
+where {{ is_decided }}
+    {% if is_excluded %}
+    and not coalesce({{ is_excluded }}, false)
     {% endif %}
 {% endif %}

@@ -17,16 +17,16 @@
     {%- if bins[name] -%}
     case {% for item in bins[name] %}when {{ holds(item, columns) }} then {{ item.label | literal }} {% endfor %}else nullif({{ fold(row_text(columns[name])) }}, '') end
     {%- else -%}
-    {{ "coalesce(cast(x%d as varchar), " % at if columns[name].format else "(" }}nullif({{ fold(row_text(columns[name])) }}, ''))
+    {{ "coalesce(cast(number_%d as varchar), " % at if columns[name].format else "(" }}nullif({{ fold(row_text(columns[name])) }}, ''))
     {%- endif -%}
 {%- endmacro %}
 {% macro label(name) -%}
     {%- set at = columns[name].field.position -%}
-    case {% for item in bins[name] %}when {{ holds(item, columns) }} then {{ item.label | literal }} {% endfor %}when true then {{ (name ~ "=") | literal }} || {% if columns[name].format %}regexp_replace(trim({{ row_text(columns[name]) }}), '[.]0+$', '', 'g'){% else %}trim(t{{ at }}){% endif %} end
+    case {% for item in bins[name] %}when {{ holds(item, columns) }} then {{ item.label | literal }} {% endfor %}when true then {{ (name ~ "=") | literal }} || {% if columns[name].format %}regexp_replace(trim({{ row_text(columns[name]) }}), '[.]0+$', '', 'g'){% else %}trim(text_{{ at }}){% endif %} end
 {%- endmacro %}
 
 with source as ({% with key = none, order = none %}{% include "tables/table_rows.sql" %}{% endwith %}),
-decisions as ({% with source = "source" %}{% include "columns/rows.sql" %}{% endwith %}),
+decisions as ({{ decisions }}),
 labelled as (
     select adverse, weight, group_bits as reference
         {% for name in layout.names %}

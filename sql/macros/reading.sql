@@ -28,12 +28,12 @@
 
 {# The text of a column in a row of rows.sql. #}
 {% macro row_text(column) -%}
-    {% if column.format %}{{ text(column.field) }}{% else %}t{{ column.field.position }}{% endif %}
+    {% if column.format %}{{ text(column.field) }}{% else %}text_{{ column.field.position }}{% endif %}
 {%- endmacro %}
 
 {# Typographic and full-width characters as their plain twins. #}
 {% macro plain(x) -%}
-    case when regexp_matches({{ x }}, '[^ -~]') then translate({{ x }}, {{ TWINS.keys() | join | literal }}, {{ TWINS.values() | join | literal }}) else {{ x }} end
+    case when regexp_matches({{ x }}, '[^ -~]') then translate({{ x }}, {{ TYPESET | literal }}, {{ UNTYPESET | literal }}) else {{ x }} end
 {%- endmacro %}
 
 {# The form in which text is compared: no case, no stray spaces. #}
@@ -112,9 +112,9 @@
     {%- set test -%}
         {%- if match.bounds -%}
             {%- for operator, bound in match.bounds -%}
-                x{{ at }} {{ operator }} {{ bound | literal }}{{ " and " if not loop.last }}
+                number_{{ at }} {{ operator }} {{ bound | literal }}{{ " and " if not loop.last }}
             {%- endfor -%}
-            {%- if match.is_range and column.markers.numbers %} and x{{ at }} not in ({{ column.markers.numbers | literal }}){% endif -%}
+            {%- if match.is_range and column.markers.numbers %} and number_{{ at }} not in ({{ column.markers.numbers | literal }}){% endif -%}
             {%- if column.bands_in(match) %} or {{ fold(row_text(column)) if column.by_folding else row_text(column) }} in ({{ column.band_spellings(match) | literal }}){% endif -%}
         {%- elif column.by_folding -%}
             {# A table may come to hold yes and no as booleans. #}
@@ -143,7 +143,7 @@
     {%- set at, markers = column.field.position, column.markers -%}
     (
     {%- if column.format in ("native", "date") or column.field.storage == "single" -%}
-        x{{ at }} is not null
+        number_{{ at }} is not null
     {%- elif column.by_folding -%}
         {%- set folded = fold(row_text(column)) -%}
         {{ folded }} not in (''{% for word in markers.words %}, {{ word | literal }}{% endfor %})
@@ -155,6 +155,6 @@
         {%- for spelling in column.spellings.get("", ()) if spelling %} and {{ row_text(column) }} <> {{ spelling | literal }}{% endfor -%}
         {%- for spelling in markers.spellings %} and {{ row_text(column) }} <> {{ spelling | literal }}{% endfor -%}
     {%- endif -%}
-    {%- if markers.unknown_numbers %} and coalesce(x{{ at }} not in ({{ markers.unknown_numbers | literal }}), true){% endif -%}
+    {%- if markers.unknown_numbers %} and coalesce(number_{{ at }} not in ({{ markers.unknown_numbers | literal }}), true){% endif -%}
     )
 {%- endmacro %}

@@ -2,7 +2,7 @@
    In: rows, match, columns. Out: one row: raw, number. #}
 {% from "macros/reading.sql" import holds, row_text %}
 {% set column = columns[match.column] %}
-select {{ row_text(column) }} as raw, {{ "min(x%d)" % column.field.position if column.format else "cast(null as double)" }} as number
+select {{ row_text(column) }} as raw, {{ "min(number_%d)" % column.field.position if column.format else "cast(null as double)" }} as number
 from {{ rows }}
 where {{ holds(match, columns) }}
 group by 1

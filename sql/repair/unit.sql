@@ -7,7 +7,7 @@
     {{ encoded(pool.frequent, pool.roles.columns, "f") }},
     {% endif %}
     {% if pool.rank %}
-    coalesce(case when {{ filled(pool.roles.columns[pool.rank.name]) }} then x{{ pool.rank.position }} end, -1e301) as rank_value,
+    coalesce(case when {{ filled(pool.roles.columns[pool.rank.name]) }} then number_{{ pool.rank.position }} end, -1e301) as rank_value,
     {% endif %}
     group_bits, adverse
 {%- endmacro %}

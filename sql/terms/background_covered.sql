@@ -9,6 +9,6 @@ where (false{% for column in columns %} or {{ filled(column) }}{% endfor %})
     {% set at = column.field.position %}
     and not exists (select 1 from {{ unmatched }} where place = {{ at }} and raw = {{ row_text(column) }})
     {% if column.format %}
-    and not exists (select 1 from {{ unmatched }} where place = {{ at }} and number = x{{ at }})
+    and not exists (select 1 from {{ unmatched }} where place = {{ at }} and number = number_{{ at }})
     {% endif %}
     {% endfor %}

@@ -4,6 +4,7 @@ import itertools
 from dataclasses import dataclass, replace
 
 from dprevent.columns.bins import parse_bins
+from dprevent.columns.rows import counted_rows_sql
 from dprevent.engines.templates import render
 from dprevent.errors import OptionError
 from dprevent.model.columns import Column, Match
@@ -71,6 +72,7 @@ def standalone_query(table: Table, terms: Terms, name: str) -> str:
         table=name,
         fields=table.fields,
         terms=replace(terms, roles=replace(roles, columns=columns, protected=()), layout=layout),  # type: ignore[arg-type]
+        decisions=counted_rows_sql("source", replace(roles, columns=columns, protected=())),
         slots=slots,
         combinations=combinations,
         bins=bins,
