@@ -2,8 +2,9 @@
 
 import os
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any
 
+from dprevent.api.python_call import python_call
 from dprevent.errors import OptionError
 from dprevent.model.privacy import PrivacySettings, Protection
 from dprevent.options.declarations import AnonymizeOptions
@@ -23,7 +24,8 @@ from dprevent.tables.outputs import staging
 from dprevent.tables.session import session
 
 
-def anonymize(source: Any, **options: Unpack[AnonymizeOptions]) -> AnonymizeResult:
+@python_call(AnonymizeOptions)
+def anonymize(source: Any, **options: Any) -> AnonymizeResult:
     """Write a table that meets k, l and t. Columns that are given no role are left out.
 
     The keywords are the options of `dprevent anonymize`. A data frame needs no `output`:

@@ -1,7 +1,8 @@
 """`dprevent.audit`."""
 
-from typing import Any, Unpack
+from typing import Any
 
+from dprevent.api.python_call import python_call
 from dprevent.findings.audit import run_audit
 from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
@@ -16,7 +17,8 @@ from dprevent.terms.decision import resolve_decision
 from dprevent.terms.resolve import resolve_terms
 
 
-def audit(source: Any, **options: Unpack[AuditOptions]) -> AuditResult:
+@python_call(AuditOptions)
+def audit(source: Any, **options: Any) -> AuditResult:
     """Find direct and indirect discrimination in a table of decisions.
 
     `source` is a CSV or Parquet file, a folder or glob of Parquet files, or, with `database` or

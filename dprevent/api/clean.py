@@ -4,8 +4,9 @@ import math
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Unpack, cast
+from typing import Any, cast
 
+from dprevent.api.python_call import python_call
 from dprevent.errors import OptionError
 from dprevent.findings.audit import run_audit
 from dprevent.findings.summary import summarize
@@ -32,7 +33,8 @@ from dprevent.terms.resolve import resolve_terms
 from dprevent.text import counted
 
 
-def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
+@python_call(CleanOptions)
+def clean(source: Any, **options: Any) -> CleanResult:
     """Change as few cells as possible, so that an audit finds nothing.
 
     Takes the keywords of `audit`, and one of `output`, `in_place` and `dry_run`:
@@ -40,7 +42,7 @@ def clean(source: Any, **options: Unpack[CleanOptions]) -> CleanResult:
         clean("loans.csv", adverse="loan=refused", protected="sex=F", output="clean.csv")
     """
     given = gather(options, CleanOptions)
-    settings, how = Settings.parse(given), RepairSettings.parse(given, METHODS)
+    settings, how = Settings.parse(given), RepairSettings.parse(given)
     _check(given, settings, how, is_frame=not isinstance(source, str | os.PathLike))
     in_place = given.get("in_place", False)
     tables = [

@@ -1,8 +1,9 @@
 """`dprevent.compare`."""
 
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any
 
+from dprevent.api.python_call import python_call
 from dprevent.findings.audit import run_audit
 from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
@@ -20,7 +21,8 @@ from dprevent.terms.decision import resolve_decision
 from dprevent.terms.resolve import resolve_terms
 
 
-def compare(before: Any, after: Any, **options: Unpack[CompareOptions]) -> CompareResult:
+@python_call(CompareOptions)
+def compare(before: Any, after: Any, **options: Any) -> CompareResult:
     """Measure what a repair removed, preserved, lost and created, on the terms of `before`.
 
     Takes the keywords of `audit`. `findings` gets those of `after`.

@@ -1,9 +1,10 @@
 """`dprevent.decrypt`."""
 
-from typing import Unpack
+from typing import Any
 
-from dprevent.options.declarations import File
+from dprevent.api.python_call import python_call
 from dprevent.options.gather import gather, required
+from dprevent.options.option import File
 from dprevent.options.parsing import texts
 from dprevent.options.sharing import DecryptOptions
 from dprevent.outputs.one_file import one_file
@@ -15,7 +16,8 @@ from dprevent.tables.export import convert
 from dprevent.tables.session import session
 
 
-def decrypt(source: File, **options: Unpack[DecryptOptions]) -> FileResult:
+@python_call(DecryptOptions)
+def decrypt(source: File, **options: Any) -> FileResult:
     """Restore the encrypted columns of a file that came back from a recipient."""
     given = gather(options, DecryptOptions)
     store, names = Store(required(given, "store")), texts(required(given, "column"))

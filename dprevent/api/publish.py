@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
+from dprevent.api.python_call import python_call
 from dprevent.errors import OptionError
-from dprevent.options.declarations import File
 from dprevent.options.gather import gather, required
+from dprevent.options.option import File
 from dprevent.options.sharing import PublishOptions
 from dprevent.outputs.targets import check_side_files, input_files
 from dprevent.results.sharing import PublishResult, ReleaseSummary
@@ -25,7 +26,8 @@ from dprevent.tables.session import Session, session
 from dprevent.tables.source import Source
 
 
-def publish(policy: File, **options: Unpack[PublishOptions]) -> PublishResult:
+@python_call(PublishOptions)
+def publish(policy: File, **options: Any) -> PublishResult:
     """Build one clean, anonymous release of each table for each level of trust, into the store."""
     given = gather(options, PublishOptions)
     folder, accept_risk = required(given, "store"), given.get("accept_risk", False)
@@ -68,7 +70,7 @@ def _open(
     sessions: dict[Path | None, Session] = {}  # a database takes only one
     for table in policy.tables:
         with about(f"Table '{table.name}'"):
-            own = {**options, **table.reading, "hierarchy": table.privacy.hierarchies}
+            own = {**options, **table.reading, "hierarchy": table.privacy.hierarchy}
             if (home := own.get("database") and own["database"].resolve()) not in sessions:
                 sessions[home] = stack.enter_context(session(own))
             run = replace(sessions[home], options=own)

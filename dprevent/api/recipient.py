@@ -2,11 +2,12 @@
 
 import shutil
 from pathlib import Path
-from typing import Unpack
+from typing import Any
 
+from dprevent.api.python_call import python_call
 from dprevent.errors import TableError, WriteError
-from dprevent.options.declarations import File
 from dprevent.options.gather import gather, required
+from dprevent.options.option import File
 from dprevent.options.sharing import KeygenOptions, OpenOptions
 from dprevent.outputs.one_file import one_file
 from dprevent.results.sharing import FileResult, KeyResult
@@ -17,7 +18,8 @@ from dprevent.tables.parquet.source import ParquetSource
 from dprevent.tables.session import session
 
 
-def keygen(**options: Unpack[KeygenOptions]) -> KeyResult:
+@python_call(KeygenOptions)
+def keygen(**options: Any) -> KeyResult:
     """Write a new key pair to `output`. The result has its public half, for the distributor."""
     given = gather(options, KeygenOptions)
     if required(given, "output").exists():
@@ -26,7 +28,8 @@ def keygen(**options: Unpack[KeygenOptions]) -> KeyResult:
         return KeyResult(write_key_pair(path), (str(given["output"]),))
 
 
-def open(file: File, **options: Unpack[OpenOptions]) -> FileResult:
+@python_call(OpenOptions)
+def open(file: File, **options: Any) -> FileResult:
     """Open a sealed release with a key from `keygen`, as the format that `output`'s name asks for."""
     given, sealed = gather(options, OpenOptions), Path(file).expanduser()
     identity = required(given, "identity")

@@ -1,7 +1,8 @@
 """`dprevent.release`."""
 
-from typing import Unpack
+from typing import Any
 
+from dprevent.api.python_call import python_call
 from dprevent.options.gather import gather, required
 from dprevent.options.sharing import ReleaseOptions
 from dprevent.outputs.one_file import one_file
@@ -11,7 +12,8 @@ from dprevent.sharing.register import by_name
 from dprevent.sharing.store import Store
 
 
-def release(table: str, **options: Unpack[ReleaseOptions]) -> FileResult:
+@python_call(ReleaseOptions)
+def release(table: str, **options: Any) -> FileResult:
     """Seal an agent's release of a table to their public key, and enter it in the ledger."""
     given = gather(options, ReleaseOptions)
     store, name = Store(required(given, "store")), required(given, "agent")

@@ -1,7 +1,8 @@
 """`dprevent.risk`."""
 
-from typing import Any, Unpack
+from typing import Any
 
+from dprevent.api.python_call import python_call
 from dprevent.model.privacy import PrivacySettings, Protection
 from dprevent.options.declarations import RiskOptions
 from dprevent.options.gather import gather
@@ -16,7 +17,8 @@ from dprevent.tables.outputs import staging
 from dprevent.tables.session import session
 
 
-def risk(source: Any, **options: Unpack[RiskOptions]) -> RiskResult:
+@python_call(RiskOptions)
+def risk(source: Any, **options: Any) -> RiskResult:
     """Measure k, l, t and the risk of re-identification of any table.
 
     A `k`, `l` or `t` is a threshold, and the result's `missed` lists those that are not met:

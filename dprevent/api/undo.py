@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack, cast
+from typing import Any, cast
 
+from dprevent.api.python_call import python_call
 from dprevent.engines.base import Relation
 from dprevent.errors import OptionError, TableError, WriteError
 from dprevent.model.columns import Field
@@ -27,7 +28,8 @@ from dprevent.tables.source import PART_BITS, Source
 from dprevent.tables.updates import apply_changes
 
 
-def undo(target: Any, **options: Unpack[UndoOptions]) -> UndoResult:
+@python_call(UndoOptions)
+def undo(target: Any, **options: Any) -> UndoResult:
     """Restore what `clean` changed, from its change log.
 
     A data frame is left as it is, and the result's `table` is the restored one.

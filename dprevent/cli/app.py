@@ -6,15 +6,16 @@ import inspect
 import os
 import signal
 import sys
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
 
 import dprevent
 from dprevent.cli.commands import COMMANDS, Command
 from dprevent.cli.streams import ignore_closed_pipes
-from dprevent.errors import DpreventError
-from dprevent.options import declarations as declared
+from dprevent.errors import DpreventError, flag
+from dprevent.options.declarations import in_help_order
+from dprevent.options.option import Declaration, Texts
 
 _agent = typer.Typer(help="Keep the register of recipients.", no_args_is_help=True)
 app = typer.Typer(
@@ -47,15 +48,14 @@ def _parameter(name: str, annotation: Any, default: Any = None) -> inspect.Param
     )
 
 
-def _option(name: str, declaration: Any) -> inspect.Parameter:
-    kind, about = get_args(declaration)
-    flags = filter(None, (about.short, f"--{name.replace('_', '-')}" if len(name) > 1 else ""))
+def _option(name: str, declared: Declaration) -> inspect.Parameter:
+    flags = filter(None, (declared.short, str(flag(name))))
     option = typer.Option(
-        *flags, help=about.text, metavar=about.metavar or None, show_default=False
+        *flags, help=declared.help, metavar=declared.metavar or None, show_default=False
     )
-    if kind is bool:
+    if declared.accepts is bool:
         return _parameter(name, Annotated[bool, option], False)
-    if kind == declared.Texts and name != "names":
+    if declared.accepts == Texts and name != "names":
         return _parameter(name, Annotated[list[str] | None, option])
     return _parameter(name, Annotated[str | None, option])
 
@@ -69,8 +69,6 @@ def _command(command: Command) -> None:
             _call(name, positional, {k: v for k, v in given.items() if v or v == ""}, json=json)
         )
 
-    general = declared.FormatOptions.__annotations__
-    declarations = sorted(options.__annotations__.items(), key=lambda item: item[0] in general)
     parameters = [
         *(
             _parameter(
@@ -80,12 +78,11 @@ def _command(command: Command) -> None:
             )
             for argument, about in arguments.items()
         ),
-        *(_option(option, declaration) for option, declaration in declarations if option != "con"),
+        *(_option(key, one) for key, one in in_help_order(options).items() if key != "con"),
     ]
     if name != "serve":
-        parameters.append(
-            _option("json", Annotated[bool, declared.Help("", "Print one JSON object.")])
-        )
+        as_json = typer.Option("--json", help="Print one JSON object.", show_default=False)
+        parameters.append(_parameter("json", Annotated[bool, as_json], False))
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     group, _, last = command.name.rpartition(" ")
@@ -101,7 +98,7 @@ def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: boo
         gc.enable()
     try:
         with progress(wanted=name != "serve" and not options.get("show_sql")):
-            result = getattr(dprevent, name)(*arguments, **options)
+            result = inspect.unwrap(getattr(dprevent, name))(*arguments, **options)
     except DpreventError as error:
         show_error(str(error))
         return 2

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from dprevent.options import declarations as options
 from dprevent.options import sharing as sharing_options
+from dprevent.options.option import Options
 
 
 class Command(NamedTuple):
     name: str
     arguments: Mapping[str, str]
-    options: type
+    options: type[Options]
     text: str
     example: str
 
@@ -134,7 +135,7 @@ COMMANDS = [
     Command(
         "agent revoke",
         _AGENT,
-        sharing_options.StoreOptions,
+        sharing_options.RevokeOptions,
         "Give a recipient nothing more.",
         "lab --store store",
     ),

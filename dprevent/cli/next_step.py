@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dprevent.options.declarations import TermOptions
+from dprevent.options.declarations import FindingOptions
 from dprevent.options.parsing import flag, texts
 from dprevent.results.audits import AuditResult, CleanResult, Result
 
@@ -17,7 +17,7 @@ def next_step(
     terms = {
         n: v
         for n, v in options.items()
-        if n in TermOptions.__annotations__ and n not in ("save_config", "force")
+        if n in FindingOptions.declared() and n not in ("save_config", "findings", "force")
     }
     if "://" in terms.get("database", ""):
         terms["database"] = "URL"  # it may hold a password

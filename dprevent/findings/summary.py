@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 from dprevent.engines.base import Row
@@ -140,16 +139,11 @@ def _doubt(group: Group, rates: Rates | None, settings: Settings) -> str | None:
     return None
 
 
-def _path(source: object) -> str | None:
-    return str(source) if isinstance(source, Path) else None
-
-
 def resolved_options(terms: Terms) -> dict[str, Any]:
     """The terms as options, which give the same audit again."""
     settings = terms.settings
-    return {
+    return settings.as_options() | {
         "adverse": [match.label for match in terms.roles.adverse],
-        "protected": list(settings.protected),
         "reference": [match.label for match in terms.roles.reference],
         "exclude": [match.label for match in terms.roles.exclude],
         "context": terms.with_role("context"),
@@ -160,21 +154,5 @@ def resolved_options(terms: Terms) -> dict[str, Any]:
         "missing": sorted(
             {*settings.missing, *(f"{r.column}={m}" for r in terms.readings for m in r.markers)}
         ),
-        "not_missing": list(settings.not_missing),
-        "decimal": settings.decimal or None,
-        "date_order": settings.date_order or None,
-        "measure": settings.measure.name,
-        "alpha": float(settings.alpha),
-        "min_support": str(settings.min_support) if settings.min_support else None,
-        "min_confidence": f"{show_number(float(settings.min_confidence * 100))}%",
         "max_context": terms.layout.max_length,
-        "all_findings": settings.all_findings,
-        "weight": settings.weight,
-        "survey_weight": settings.survey_weight,
-        "background": _path(settings.background),
-        "background_weight": settings.background_weight,
-        "background_rules": _path(settings.background_rules),
-        "explained_by": list(settings.explained_by),
-        "p": float(settings.p),
-        "key": settings.key,
     }

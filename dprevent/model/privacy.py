@@ -2,17 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.model.settings import Formats
-from dprevent.options.parsing import choice, exact, flag, texts, whole
+from dprevent.options.declarations import (
+    GuaranteeOptions,
+    MethodOptions,
+    PublishedColumnOptions,
+    RoleOptions,
+)
+from dprevent.options.option import group
+from dprevent.options.parsing import number_that, texts, whole
 from dprevent.text import show_number
 
-METHODS = ("generalize", "bucketize", "slice")
-DIVERSITIES = ("distinct", "entropy", "recursive")
-DEFAULT_K, DEFAULT_C = 5, 3.0
+DIVERSITIES = GuaranteeOptions.declared()["diversity"].choices
+DEFAULT_K = 5
+DEFAULT_C = float(GuaranteeOptions.declared()["c"].default)
 
 
 @dataclass(frozen=True)
@@ -54,12 +60,14 @@ class Requirement:
         )
 
     def __str__(self) -> str:
-        parts = [f"k = {self.k:,}"] * bool(self.k)
+        parts = [f"k = {self.k:,}"] if self.k else []
         for kind, least in self.diversities.items():
-            with_c = f" (c = {show_number(self.c)})" * (kind == "recursive")
+            with_c = f" (c = {show_number(self.c)})" if kind == "recursive" else ""
             name = "" if kind in ("distinct", "frequency") else f"{kind} "
             parts.append(f"{name}l = {show_number(least)}{with_c}")
-        return ", ".join(parts + [f"t = {show_number(self.t)}"] * bool(self.t))
+        if self.t:
+            parts.append(f"t = {show_number(self.t)}")
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -75,31 +83,18 @@ class Protection:
 
     @classmethod
     def parse(cls, options: Mapping[str, Any], *, default_k: int = DEFAULT_K) -> "Protection":
-        method = choice(options, "method", METHODS, "generalize")
-        diversity = choice(options, "diversity", DIVERSITIES, "distinct")
-        _check_combination(options, method, diversity)
-        shuffles = method != "generalize"
-        least: dict[str, Any] = {"frequency": 2} if shuffles else {}
-        if "l" in options:
-            if diversity != "entropy":
-                least["frequency" if shuffles else diversity] = whole("l", options["l"], 1)
-            else:
-                least[diversity] = _number(options, "l", "1 or more", lambda x: x >= 1)
-        if "t" in options:
-            least["t"] = _number(options, "t", "above 0, and 1 at most", lambda x: 0 < x <= 1)
-        if "c" in options:
-            least["c"] = _number(options, "c", "above 0", lambda x: x > 0)
-        k = whole("k", options["k"], 1) if "k" in options else least.get("frequency", default_k)
-        return cls(
-            method,
-            Requirement(k, **least),
-            "frequency" if shuffles else diversity,
-            bool(options.get("overlap")),
-            whole("column_groups", options["column_groups"], 2)
-            if "column_groups" in options
-            else None,
-            whole("column_k", options["column_k"], 1) if "column_k" in options else 0,
-        )
+        how, asked = MethodOptions.parse(options), GuaranteeOptions.parse(options)
+        _check_combination(options, how.method, asked.diversity)
+        shuffles = how.method != "generalize"
+        kind = "frequency" if shuffles else asked.diversity
+        least: dict[str, Any] = {kind: 2} if shuffles else {}
+        if asked.l is not None and kind == "entropy":
+            least[kind] = number_that(lambda number: number >= 1, "1 or more")("l", asked.l)
+        elif asked.l is not None:
+            least[kind] = whole("l", asked.l, 1)
+        k = asked.k or least.get("frequency", default_k)
+        requirement = Requirement(k, c=asked.c, t=asked.t or 0, **least)
+        return cls(how.method, requirement, kind, how.overlap, how.column_groups, how.column_k or 0)
 
 
 def _check_combination(options: Mapping[str, Any], method: str, diversity: str) -> None:
@@ -119,21 +114,9 @@ def _check_combination(options: Mapping[str, Any], method: str, diversity: str) 
         raise OptionError(flag("c") + " goes only with " + flag("diversity") + " recursive.")
 
 
-def _number(options: Mapping[str, Any], option: str, allowed: str, holds: Any) -> float:
-    number = float(exact(option, options[option]))
-    if not holds(number):
-        raise OptionError(flag(option) + f": '{options[option]}' must be {allowed}.")
-    return number
-
-
-@dataclass(frozen=True)
-class PrivacySettings(Formats):
+@group
+class PrivacySettings(Formats, PublishedColumnOptions, RoleOptions):
     """The role of each column, as the user said it."""
-
-    quasi: tuple[str, ...]
-    sensitive: tuple[str, ...]
-    keep: tuple[str, ...]
-    hierarchies: Mapping[str, Path]
 
     @property
     def with_word_markers(self) -> tuple[str, ...]:
@@ -144,20 +127,14 @@ class PrivacySettings(Formats):
         return self.quasi + self.sensitive
 
     @classmethod
-    def parse(cls, options: Mapping[str, Any]) -> "PrivacySettings":
-        if not texts(options.get("quasi")):
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        if not texts(given.get("quasi")):
             quasi = flag("quasi")
             raise OptionError(
                 quasi + " is required: name each column that someone could know about a person, "
                 "as in " + quasi + " age " + quasi + " zip."
             )
-        return cls(
-            **vars(Formats.of(options)),
-            quasi=texts(options["quasi"]),
-            sensitive=texts(options.get("sensitive")),
-            keep=texts(options.get("keep")),
-            hierarchies=hierarchy_files(options.get("hierarchy")),
-        )
+        return super().parse(given)
 
     def without_columns(self) -> Formats:
         """For reading a table that may lack some of the columns."""
@@ -169,16 +146,3 @@ class PrivacySettings(Formats):
             raise OptionError(
                 f"{asks} about a sensitive column. Name one with " + flag("sensitive") + "."
             )
-
-
-def hierarchy_files(given: Any) -> dict[str, Path]:
-    """From COLUMN=FILE texts, or from a mapping."""
-    pairs = (
-        given if isinstance(given, Mapping) else dict(t.partition("=")[::2] for t in texts(given))
-    )
-    for column, path in pairs.items():
-        if not isinstance(path, str | Path) or not path:
-            raise OptionError(
-                flag("hierarchy") + f": '{column}' needs the path of a file, as COLUMN=FILE."
-            )
-    return {str(column): Path(path).expanduser() for column, path in pairs.items()}

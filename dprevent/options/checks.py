@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dprevent.errors import OptionError
-from dprevent.options.declarations import File
+from dprevent.options.option import Declaration, File
 
 
 def check_names(names: Iterable[str], known: Collection[str], complaint: str) -> None:
@@ -19,11 +19,13 @@ def check_names(names: Iterable[str], known: Collection[str], complaint: str) ->
             raise OptionError(f"{complaint} '{name}'.{hint}")
 
 
-def typed(options: Mapping[str, Any], declarations: Mapping[str, Any]) -> dict[str, Any]:
+def typed(options: Mapping[str, Any], declarations: Mapping[str, Declaration]) -> dict[str, Any]:
     """The options with each file as a Path. A value of the wrong kind is an error."""
     checked = dict(options)
     for name, value in options.items():
-        kind = getattr(declarations[name], "__origin__", None)
+        if name not in declarations:
+            continue
+        kind = str if declarations[name].choices else declarations[name].accepts
         if kind in (bool, str) and not isinstance(value, kind):
             raise OptionError(
                 f"'{name}' must be {'true or false' if kind is bool else 'one text'}."
@@ -41,7 +43,7 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
-        raise OptionError(f"{what}: cannot read {path}: {error}") from error
+        raise OptionError(what + f": cannot read {path}: {error}") from error
 
 
 def underscored(options: Mapping[str, Any]) -> dict[str, Any]:

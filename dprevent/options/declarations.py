@@ -1,177 +1,340 @@
-"""Every option, declared once. The Python keywords, the command line and `--config` follow it."""
+"""The options of the commands that read a table. option.py says how one is declared."""
 
-from collections.abc import Sequence
-from os import PathLike
-from typing import Annotated, Any, NamedTuple, TypedDict
+from collections.abc import Mapping
+from dataclasses import field
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Literal
 
-Texts = str | Sequence[str]
-File = str | PathLike[str]
-Number = str | int | float
+from dprevent.options import parsing
+from dprevent.options.option import (
+    AnyTable,
+    Declaration,
+    File,
+    FilePath,
+    Number,
+    Option,
+    Options,
+    Repeated,
+    Switch,
+    Text,
+    Texts,
+    group,
+    option,
+)
+from dprevent.options.parsing import Amount, at_least
+
+MeasureName = Literal["elift", "risk-ratio", "risk-difference", "selection-ratio"]
+RepairMethod = Literal[
+    "minimal",
+    "rule-protection",
+    "group-swap",
+    "proxy",
+    "rule-generalization",
+    "massage",
+    "reweigh",
+    "resample",
+    "suppress",
+]
 
 
-class Help(NamedTuple):
-    metavar: str
-    text: str
-    short: str = ""
+@group
+class ForceOptions(Options):
+    force: Switch = option("", "Overwrite output files that exist.")
 
 
-TEXT_OPTIONS = ("names", "delimiter", "encoding", "quote", "skip")
-Force = Annotated[bool, Help("", "Overwrite output files that exist.")]
-Report = Annotated[File, Help("FILE", "Write one HTML page that needs no network.")]
+@group
+class ReportOptions(Options):
+    report: FilePath = option("FILE", "Write one HTML page that needs no network.")
 
 
-class EngineOptions(TypedDict, total=False):
-    threads: Annotated[int, Help("N", "Most threads that the engine may use.")]
-    memory_limit: Annotated[str, Help("SIZE", "Most memory that the engine may use, such as 2GB.")]
-    show_sql: Annotated[bool, Help("", "Print each statement to stderr as it runs.")]
+@group
+class EngineOptions(Options):
+    threads: Option[int, int | None] = option(
+        "N", "Most threads that the engine may use.", at_least(1)
+    )
+    memory_limit: Text = option("SIZE", "Most memory that the engine may use, such as 2GB.")
+    show_sql: Switch = option("", "Print each statement to stderr as it runs.")
 
 
-class RunOptions(EngineOptions, total=False):
+@group
+class DatabaseOptions(Options):
+    database: Option[File | None, File | None] = option(  # not made a Path: it may be a URL
+        "FILE|URL",
+        "A DuckDB file, a postgresql:// URL or 'spark'. SOURCE is then a table.",
+        beside_config=True,
+    )
+    con: Option[object, Any] = option(
+        "", "An open DuckDB or psycopg connection, or a Spark session.", in_policy=False
+    )
+
+
+@group
+class TextOptions(Options):
+    """How a file of delimited text is laid out."""
+
+    names: Repeated = option("A,B,C", "Column names, for a file with no header.")
+    delimiter: Text = option("CHAR", "The separator: one character, 'tab' or 'space'.")
+    encoding: Text = option("NAME", "The file's encoding, such as cp1250.")
+    quote: Option[Literal["double", "none"], str | None] = option(
+        "KIND", "'none' if quotes in the file are ordinary text, else 'double'."
+    )
+    skip: Option[int, int | None] = option("N", "Lines above the header.", at_least(0))
+
+
+TEXT_OPTIONS = tuple(TextOptions.declared())
+
+
+@group
+class RunOptions(TextOptions, DatabaseOptions, EngineOptions):
     """Where the table is."""
 
-    database: Annotated[
-        File | None,
-        Help("FILE|URL", "A DuckDB file, a postgresql:// URL or 'spark'. SOURCE is then a table."),
-    ]
-    con: Any
-    names: Annotated[Texts, Help("A,B,C", "Column names, for a file with no header.")]
-    delimiter: Annotated[str, Help("CHAR", "The separator: one character, 'tab' or 'space'.")]
-    encoding: Annotated[str, Help("NAME", "The file's encoding, such as cp1250.")]
-    quote: Annotated[
-        str, Help("KIND", "'none' if quotes in the file are ordinary text, else 'double'.")
-    ]
-    skip: Annotated[int, Help("N", "Lines above the header.")]
+
+@group
+class FormatOptions(Options):
+    """How cells are read."""
+
+    categorical: Repeated = option("COL", "A column of numbers that are codes. Repeat.")
+    missing: Repeated = option("COL=VALUE", "A value that means unknown, such as 999. Repeat.")
+    not_missing: Repeated = option(
+        "COL=VALUE", "A real value that looks like a marker, such as NA. Repeat."
+    )
+    decimal: Option[Literal["point", "comma"], str] = option(
+        "MARK", "'point' or 'comma', where 1,234 could be either.", default=""
+    )
+    date_order: Option[Literal["dmy", "mdy"], str] = option(
+        "ORDER", "'dmy' or 'mdy', where 01/02/2024 could be either.", default=""
+    )
 
 
-class FormatOptions(RunOptions, total=False):
-    """How cells are read, and what every command that studies a table takes."""
+@group
+class CommonOptions(ForceOptions, FormatOptions, RunOptions):
+    """What every command that studies a table takes."""
 
-    categorical: Annotated[Texts, Help("COL", "A column of numbers that are codes. Repeat.")]
-    missing: Annotated[Texts, Help("COL=VALUE", "A value that means unknown, such as 999. Repeat.")]
-    not_missing: Annotated[
-        Texts, Help("COL=VALUE", "A real value that looks like a marker, such as NA. Repeat.")
-    ]
-    decimal: Annotated[str, Help("MARK", "'point' or 'comma', where 1,234 could be either.")]
-    date_order: Annotated[str, Help("ORDER", "'dmy' or 'mdy', where 01/02/2024 could be either.")]
-    config: Annotated[File, Help("FILE", "Read options from this TOML file.")]
-    force: Force
+    config: FilePath = option("FILE", "Read options from this TOML file.")
 
 
-class TermOptions(FormatOptions, total=False):
-    """What to audit."""
+@group
+class TermOptions(Options):
+    """What to audit. Each is a field of `Settings`."""
 
-    adverse: Annotated[Texts, Help("COND", "The unfavourable decision. Repeat for more values.")]
-    protected: Annotated[
-        Texts, Help("COND", "A protected group. A bare COLUMN makes one of each value. Repeat.")
-    ]
-    reference: Annotated[
-        Texts, Help("COND", "Whom a protected column's groups are compared with. Repeat.")
-    ]
-    exclude: Annotated[Texts, Help("COND", "Rows that are not decisions. Repeat.")]
-    context: Annotated[Texts, Help("COL", "Use only these context columns. Repeat.")]
-    ignore: Annotated[Texts, Help("COL", "Leave this column out of contexts. Repeat.")]
-    bins: Annotated[Texts, Help("COL=A,B,C", "Cut points for a column. Repeat.")]
-    measure: Annotated[
-        str, Help("NAME", "elift (default), risk-ratio, risk-difference or selection-ratio.")
-    ]
-    alpha: Annotated[Number, Help("X", "The threshold. Default: 1.2, 1.2, 0.1 or 0.8, by measure.")]
-    min_support: Annotated[
-        Number,
-        Help("2%|N", "Fewest adverse rows in a rule. Default: 2% of the group, at least 20."),
-    ]
-    min_confidence: Annotated[Number, Help("10%", "Lowest adverse rate of a rule. Default: 0.")]
-    max_context: Annotated[
-        int | str, Help("N|all", "Most conditions in a context and its proxy together.")
-    ]
-    all_findings: Annotated[
-        bool, Help("", "Count every rule past alpha, not only those beyond chance.")
-    ]
-    weight: Annotated[str, Help("COL", "How many decisions each row stands for.")]
-    survey_weight: Annotated[str, Help("COL", "Weights that move rates but add no evidence.")]
-    background: Annotated[
-        Any, Help("FILE", "A table with the protected columns that SOURCE lacks.")
-    ]
-    background_weight: Annotated[
-        str, Help("COL", "How many people each background row stands for.")
-    ]
-    background_rules: Annotated[
-        Any, Help("FILE", "Known rules: group, proxy, context, beta1, beta2.")
-    ]
-    explained_by: Annotated[
-        Texts, Help("COL", "A legitimate requirement that may explain a finding.")
-    ]
-    p: Annotated[Number, Help("X", "How fully it must explain one. Default: 0.9.", "-p")]
-    key: Annotated[str, Help("COL", "A unique column that identifies rows.")]
-    save_config: Annotated[File, Help("FILE", "Write the resolved terms as TOML.")]
-
-
-class CompareOptions(TermOptions, total=False):
-    findings: Annotated[File, Help("FILE", "Write every finding, as CSV or Parquet.")]
-    report: Report
-
-
-class AuditOptions(CompareOptions, total=False):
-    sql: Annotated[
-        File, Help("FILE", "Write plain SQL: the audit as a query, or the repair as UPDATEs.")
-    ]
-    dialect: Annotated[str, Help("NAME", "That of --sql: duckdb, postgres or spark.")]
-    sql_table: Annotated[
-        str, Help("SQL", "What --sql calls the table, such as {{ ref('loans') }}.")
-    ]
-
-
-class CleanOptions(AuditOptions, total=False):
-    output: Annotated[
-        File, Help("FILE", "Write the cleaned table here: a file, or a new table.", "-o")
-    ]
-    in_place: Annotated[bool, Help("", "Change SOURCE itself, and keep a change log.")]
-    dry_run: Annotated[bool, Help("", "Work out the repair, but write no table.")]
-    method: Annotated[
-        str,
-        Help(
-            "NAME",
-            "minimal (default), rule-protection, group-swap, proxy, rule-generalization, "
-            "massage, reweigh, resample or suppress.",
-        ),
-    ]
-    max_changes: Annotated[
-        Number,
-        Help("50%|N", "Write nothing if more rows would change. Default: 50% of the adverse."),
-    ]
-    rank_by: Annotated[str, Help("COL", "Among equally useful rows, grant the highest first.")]
-    passes: Annotated[int, Help("N", "Stop a published method after N passes.")]
-    change_to: Annotated[Number, Help("VALUE", "The favourable value, where several exist.")]
-    changes: Annotated[File, Help("FILE", "Write the change log, as CSV or Parquet.")]
+    adverse: Repeated = option("COND", "The unfavourable decision. Repeat for more values.")
+    protected: Repeated = option(
+        "COND", "A protected group. A bare COLUMN makes one of each value. Repeat."
+    )
+    reference: Repeated = option(
+        "COND", "Whom a protected column's groups are compared with. Repeat."
+    )
+    exclude: Repeated = option("COND", "Rows that are not decisions. Repeat.")
+    context: Option[Texts, tuple[str, ...] | None] = option(
+        "COL", "Use only these context columns. Repeat.", parsing.several
+    )
+    ignore: Repeated = option("COL", "Leave this column out of contexts. Repeat.", save=None)
+    bins: Repeated = option("COL=A,B,C", "Cut points for a column. Repeat.")
+    measure: Option[MeasureName, str] = option(
+        "NAME",
+        "{default} (default), risk-ratio, risk-difference or selection-ratio.",
+        default="elift",
+    )
+    alpha: Option[Number, Fraction | None] = option(
+        "X", "The threshold. Default: 1.2, 1.2, 0.1 or 0.8, by measure.", parsing.exact
+    )
+    min_support: Option[Number, Amount | None] = option(
+        "2%|N",
+        "Fewest adverse rows in a rule. Default: 2% of the group, at least 20.",
+        parsing.positive_amount,
+    )
+    min_confidence: Option[Number, Fraction] = option(
+        "10%",
+        "Lowest adverse rate of a rule. Default: {default}.",
+        parsing.share,
+        default=0,
+        save=parsing.as_percent,
+    )
+    max_context: Option[int | Literal["all"], float | None] = option(
+        "N|all", "Most conditions in a context and its proxy together.", parsing.whole_or_all
+    )
+    all_findings: Switch = option("", "Count every rule past alpha, not only those beyond chance.")
+    weight: Text = option("COL", "How many decisions each row stands for.", in_policy=False)
+    survey_weight: Text = option(
+        "COL", "Weights that move rates but add no evidence.", in_policy=False
+    )
+    background: AnyTable = option(
+        "FILE",
+        "A table with the protected columns that SOURCE lacks.",
+        beside_config=True,
+        in_policy=False,
+    )
+    background_weight: Text = option(
+        "COL", "How many people each background row stands for.", in_policy=False
+    )
+    background_rules: AnyTable = option(
+        "FILE",
+        "Known rules: group, proxy, context, beta1, beta2.",
+        beside_config=True,
+        in_policy=False,
+    )
+    explained_by: Repeated = option("COL", "A legitimate requirement that may explain a finding.")
+    p: Option[Number, Fraction] = option(
+        "X", "How fully it must explain one. Default: {default}.", parsing.up_to_one, default=0.9
+    )
+    key: Text = option("COL", "A unique column that identifies rows.", in_policy=False)
 
 
-class UndoOptions(RunOptions, total=False):
-    changes: Annotated[File, Help("FILE", "The change log that clean wrote.")]
-    output: Annotated[File, Help("TABLE", "In a database, restore into this new table.", "-o")]
+@group
+class FindingOptions(TermOptions, CommonOptions):
+    """What audit, clean and compare all take."""
+
+    save_config: FilePath = option("FILE", "Write the resolved terms as TOML.")
+    findings: FilePath = option("FILE", "Write every finding, as CSV or Parquet.")
 
 
-class RiskOptions(FormatOptions, total=False):
-    quasi: Annotated[Texts, Help("COL", "A column that someone could know of a person. Repeat.")]
-    sensitive: Annotated[Texts, Help("COL", "A column that must not be inferred. Repeat.")]
-    k: Annotated[int, Help("N", "Fewest rows in a class.", "-k")]
-    l: Annotated[Number, Help("N", "Least diversity of each sensitive column in a class.", "-l")]  # noqa: E741
-    t: Annotated[
-        Number, Help("X", "Farthest a class's sensitive values lie from the table's.", "-t")
-    ]
-    diversity: Annotated[str, Help("KIND", "That of -l: distinct (default), entropy or recursive.")]
-    c: Annotated[Number, Help("X", "The c of recursive diversity. Default: 3.", "-c")]
-    report: Report
+@group
+class CompareOptions(ReportOptions, FindingOptions):
+    before: Any = field(kw_only=False)
+    after: Any = field(kw_only=False)
 
 
-class AnonymizeOptions(RiskOptions, total=False):
-    keep: Annotated[Texts, Help("COL", "A column to publish as it is. Repeat.")]
-    method: Annotated[str, Help("NAME", "generalize (default), bucketize or slice.")]
-    hierarchy: Annotated[Texts, Help("COL=FILE", "Generalize a column along these terms. Repeat.")]
-    overlap: Annotated[
-        bool, Help("", "Slice: put the closest column to the sensitive in two groups.")
-    ]
-    column_groups: Annotated[int, Help("N", "Slice: how many groups of columns.")]
-    column_k: Annotated[int, Help("N", "Slice: generalize each group until N rows share it.")]
-    secret: Annotated[File, Help("FILE", "Derive the order from this file, so that it repeats.")]
-    output: Annotated[
-        File, Help("FILE", "Write the anonymous table here: a file, or a new table.", "-o")
-    ]
+@group
+class AuditOptions(ReportOptions, FindingOptions):
+    source: Any = field(kw_only=False)
+    sql: FilePath = option(
+        "FILE", "Write plain SQL: the audit as a query, or the repair as UPDATEs."
+    )
+    dialect: Option[Literal["duckdb", "postgres", "spark"], str | None] = option(
+        "NAME", "That of --sql: duckdb, postgres or spark."
+    )
+    sql_table: Text = option("SQL", "What --sql calls the table, such as {{ ref('loans') }}.")
+
+
+@group
+class DestinationOptions(Options):
+    """Where a repair goes."""
+
+    output: FilePath = option(
+        "FILE", "Write the cleaned table here: a file, or a new table.", short="-o"
+    )
+    in_place: Switch = option("", "Change SOURCE itself, and keep a change log.")
+    dry_run: Switch = option("", "Work out the repair, but write no table.")
+
+
+@group
+class RepairOptions(Options):
+    """How to repair. Each is a field of `RepairSettings`."""
+
+    method: Option[RepairMethod, str] = option(
+        "NAME",
+        "{default} (default), rule-protection, group-swap, proxy, rule-generalization, "
+        "massage, reweigh, resample or suppress.",
+        default="minimal",
+        in_policy=False,
+    )
+    max_changes: Option[Number, Amount] = option(
+        "50%|N",
+        "Write nothing if more rows would change. Default: {default} of the adverse.",
+        Amount.parse,
+        default="50%",
+    )
+    rank_by: Text = option(
+        "COL", "Among equally useful rows, grant the highest first.", in_policy=False
+    )
+    passes: Option[int, int | None] = option(
+        "N", "Stop a published method after N passes.", at_least(1), in_policy=False
+    )
+    change_to: Option[Number, str | None] = option(
+        "VALUE", "The favourable value, where several exist.", parsing.as_text
+    )
+
+
+@group
+class CleanOptions(RepairOptions, DestinationOptions, AuditOptions):
+    changes: FilePath = option("FILE", "Write the change log, as CSV or Parquet.")
+
+
+@group
+class UndoOptions(RunOptions):
+    target: Any = field(kw_only=False)
+    changes: FilePath = option("FILE", "The change log that clean wrote.")
+    output: FilePath = option("TABLE", "In a database, restore into this new table.", short="-o")
+
+
+@group
+class RoleOptions(Options):
+    """What each column says about a person."""
+
+    quasi: Repeated = option("COL", "A column that someone could know of a person. Repeat.")
+    sensitive: Repeated = option("COL", "A column that must not be inferred. Repeat.")
+
+
+@group
+class GuaranteeOptions(Options):
+    """What every class of rows that look alike must meet."""
+
+    k: Option[int, int | None] = option("N", "Fewest rows in a class.", at_least(1))
+    l: Option[Number, Number | None] = option(  # noqa: E741  (its kind says what it may be)
+        "N", "Least diversity of each sensitive column in a class."
+    )
+    t: Option[Number, float | None] = option(
+        "X",
+        "Farthest a class's sensitive values lie from the table's.",
+        parsing.number_that(lambda t: 0 < t <= 1, "above 0, and 1 at most"),
+    )
+    diversity: Option[Literal["distinct", "entropy", "recursive"], str] = option(
+        "KIND", "That of -l: {default} (default), entropy or recursive.", default="distinct"
+    )
+    c: Option[Number, float] = option(
+        "X",
+        "The c of recursive diversity. Default: {default}.",
+        parsing.number_that(lambda c: c > 0, "above 0"),
+        default=3,
+    )
+
+
+@group
+class RiskOptions(ReportOptions, GuaranteeOptions, RoleOptions, CommonOptions):
+    source: Any = field(kw_only=False)
+
+
+@group
+class PublishedColumnOptions(Options):
+    """How columns appear in an anonymous table."""
+
+    keep: Repeated = option("COL", "A column to publish as it is. Repeat.")
+    hierarchy: Option[Texts, Mapping[str, Path]] = option(
+        "COL=FILE",
+        "Generalize a column along these terms. Repeat.",
+        parsing.files_by_column,
+        default=(),
+    )
+
+
+@group
+class MethodOptions(Options):
+    """How a guarantee is met."""
+
+    method: Option[Literal["generalize", "bucketize", "slice"], str] = option(
+        "NAME", "{default} (default), bucketize or slice.", default="generalize"
+    )
+    overlap: Switch = option("", "Slice: put the closest column to the sensitive in two groups.")
+    column_groups: Option[int, int | None] = option(
+        "N", "Slice: how many groups of columns.", at_least(2)
+    )
+    column_k: Option[int, int | None] = option(
+        "N", "Slice: generalize each group until N rows share it.", at_least(1), in_policy=False
+    )
+
+
+@group
+class AnonymizeOptions(MethodOptions, PublishedColumnOptions, RiskOptions):
+    secret: FilePath = option(
+        "FILE", "Derive the order from this file, so that it repeats.", beside_config=True
+    )
+    output: FilePath = option(
+        "FILE", "Write the anonymous table here: a file, or a new table.", short="-o"
+    )
+
+
+def in_help_order(options: type[Options]) -> dict[str, Declaration]:
+    """A command's own options, and then those that it shares with most others."""
+    common = CommonOptions.declared()
+    return dict(sorted(options.declared().items(), key=lambda item: item[0] in common))

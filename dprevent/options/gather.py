@@ -5,38 +5,39 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from dprevent.errors import OptionError
-from dprevent.model.privacy import hierarchy_files
-from dprevent.options import declarations as declared
+from dprevent.errors import OptionError, flag
 from dprevent.options.checks import check_names, read_toml, typed, underscored
-from dprevent.options.parsing import flag
+from dprevent.options.declarations import TEXT_OPTIONS, AnonymizeOptions, CleanOptions
+from dprevent.options.option import Options
+from dprevent.options.parsing import files_by_column
 
 _CONFIG_HEADING = "# Terms resolved by dprevent. Use them again with --config.\n"
-_BESIDE_CONFIG = {
-    "background",
-    "background_rules",
-    "database",
-    "secret",
-}  # paths relative to the file
 
 
-def gather(given: Mapping[str, Any], allowed: type) -> dict[str, Any]:
-    known = allowed.__annotations__
+def gather(given: Mapping[str, Any], allowed: type[Options]) -> dict[str, Any]:
+    """The options that were given, checked for their names and types, but not yet parsed."""
+    known = allowed.declared()
     check_names(given, known, "There is no option")
     options = {name: value for name, value in given.items() if value is not None}
     if "config" in options:
-        path = Path(options["config"])
-        stored = underscored(read_toml(path, "--config"))
-        family = declared.AnonymizeOptions if "quasi" in known else declared.CleanOptions
-        check_names(stored, family.__annotations__, f"{path} has the unknown key")
-        for name in _BESIDE_CONFIG & stored.keys():
-            if (beside := path.parent / Path(str(stored[name])).expanduser()).exists():
-                stored[name] = beside
-        if "hierarchy" in stored:
-            trees = hierarchy_files(stored["hierarchy"]).items()
-            stored["hierarchy"] = {column: path.parent / file for column, file in trees}
+        family = AnonymizeOptions if "quasi" in known else CleanOptions
+        stored = _read_config(Path(options["config"]), family)
         options = {name: value for name, value in stored.items() if name in known} | options
     return typed(options, known)
+
+
+def _read_config(path: Path, family: type[Options]) -> dict[str, Any]:
+    """One file serves several commands, so it may hold any option of the widest of them."""
+    stored = underscored(read_toml(path, flag("config")))
+    check_names(stored, family.declared(), f"{path} has the unknown key")
+    for name, value in stored.items():
+        if family.declared()[name].beside_config:
+            beside = path.parent / Path(str(value)).expanduser()
+            stored[name] = beside if beside.exists() else value
+    if "hierarchy" in stored:
+        trees = files_by_column("hierarchy", stored["hierarchy"]).items()
+        stored["hierarchy"] = {column: path.parent / file for column, file in trees}
+    return stored
 
 
 def required(options: Mapping[str, Any], name: str) -> Any:
@@ -48,9 +49,9 @@ def required(options: Mapping[str, Any], name: str) -> Any:
 def save_config(options: Mapping[str, Any], resolved: Mapping[str, Any], path: Path) -> None:
     import tomli_w
 
-    reading = {name: options.get(name) for name in declared.TEXT_OPTIONS}
+    reading = {name: options.get(name) for name in TEXT_OPTIONS}
     saved = {name: value for name, value in {**reading, **resolved}.items() if value is not None}
-    saved |= {
-        name: os.path.relpath(saved[name], path.parent) for name in _BESIDE_CONFIG & saved.keys()
-    }
+    for name, declared in CleanOptions.declared().items():
+        if declared.beside_config and name in saved:
+            saved[name] = os.path.relpath(saved[name], path.parent)
     path.write_text(_CONFIG_HEADING + tomli_w.dumps(saved), encoding="utf-8")

@@ -1,8 +1,10 @@
-"""Read the value of one option. Each error names the option."""
+"""Read the value of one option. A parser takes the option's name, for its errors, and a value."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from dprevent.errors import OptionError
@@ -26,17 +28,45 @@ def texts(value: Any) -> tuple[str, ...]:
     return tuple(map(str, value)) if several else (str(value),)
 
 
+def several(option: str, value: Any) -> tuple[str, ...]:
+    return texts(value)
+
+
+def as_text(option: str, value: Any) -> str:
+    return str(value)
+
+
+def one_of(option: str, value: Any, allowed: Iterable[str]) -> str:
+    chosen = str(value).strip().lower()
+    if chosen not in allowed:
+        raise OptionError(flag(option) + f": '{chosen}' is not one of {listed(allowed)}.")
+    return chosen
+
+
 def choice(options: Mapping[str, Any], option: str, allowed: Iterable[str], default: str) -> str:
-    value = str(options.get(option, default)).strip().lower()
-    if value != default and value not in allowed:
-        raise OptionError(flag(option) + f": '{value}' is not one of {listed(allowed)}.")
-    return value
+    value = options.get(option, default)
+    return default if value == default else one_of(option, value, allowed)
 
 
 def whole(option: str, value: Any, least: int) -> int:
     if not (str(value).strip().isdecimal() and least <= int(value) < 2**31):
         raise OptionError(flag(option) + f": '{value}' must be a whole number, {least} or more.")
     return int(value)
+
+
+def at_least(least: int) -> Callable[[str, Any], int]:
+    """A parser of whole numbers."""
+    return lambda option, value: whole(option, value, least)
+
+
+def whole_or_all(option: str, value: Any) -> float:
+    return math.inf if str(value).strip().lower() == "all" else whole(option, value, 0)
+
+
+def port_number(option: str, value: Any) -> int:
+    if (port := whole(option, value, 0)) > 65_535:
+        raise OptionError(flag(option) + " must be 65535 at most.")
+    return port
 
 
 def exact(option: str, value: Any) -> Fraction:
@@ -58,6 +88,42 @@ def share(option: str, value: Any) -> Fraction:
     if not 0 <= number <= 1:
         raise OptionError(flag(option) + f": '{value}' must be between 0% and 100%.")
     return number
+
+
+def as_percent(share: Fraction) -> str:
+    return f"{show_number(float(share * 100))}%"
+
+
+def up_to_one(option: str, value: Any) -> Fraction:
+    number = exact(option, value)
+    if not 0 < number <= 1:
+        raise OptionError(flag(option) + f": {value} must be above 0, and 1 at most.")
+    return number
+
+
+def number_that(holds: Callable[[float], bool], allowed: str) -> Callable[[str, Any], float]:
+    """A parser of numbers that pass a test, which `allowed` puts in words."""
+
+    def parse(option: str, value: Any) -> float:
+        number = float(exact(option, value))
+        if not holds(number):
+            raise OptionError(flag(option) + f": '{value}' must be {allowed}.")
+        return number
+
+    return parse
+
+
+def files_by_column(option: str, value: Any) -> dict[str, Path]:
+    """From COLUMN=FILE texts, or from a mapping."""
+    pairs = (
+        value if isinstance(value, Mapping) else dict(t.partition("=")[::2] for t in texts(value))
+    )
+    for column, path in pairs.items():
+        if not isinstance(path, str | Path) or not path:
+            raise OptionError(
+                flag(option) + f": '{column}' needs the path of a file, as COLUMN=FILE."
+            )
+    return {str(column): Path(path).expanduser() for column, path in pairs.items()}
 
 
 @dataclass(frozen=True)
@@ -83,4 +149,11 @@ class Amount:
         return self.number * total if self.is_share else self.number
 
     def __str__(self) -> str:
-        return f"{show_number(float(self.number * 100))}%" if self.is_share else str(self.number)
+        return as_percent(self.number) if self.is_share else str(self.number)
+
+
+def positive_amount(option: str, value: Any) -> Amount:
+    amount = Amount.parse(option, value)
+    if not amount.number:
+        raise OptionError(flag(option) + " must be more than 0.")
+    return amount

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dprevent.errors import EngineError
-from dprevent.model.privacy import hierarchy_files
-from dprevent.options.parsing import flag
+from dprevent.options.parsing import files_by_column, flag
 from dprevent.tables.files import FileSource, is_parquet_name, unglobbed
 from dprevent.tables.outputs import check_targets
 from dprevent.tables.script import QUERY_HEADING
@@ -17,7 +16,7 @@ from dprevent.tables.source import Source
 def input_files(source: Source, options: Mapping[str, Any]) -> list[Path]:
     files = source.paths if isinstance(source, FileSource) else []
     named = map(options.get, ("database", "config", "background", "background_rules", "secret"))
-    trees = hierarchy_files(options.get("hierarchy")).values()
+    trees = files_by_column("hierarchy", options.get("hierarchy")).values()
     return files + [
         Path(name)
         for name in (*named, *trees)

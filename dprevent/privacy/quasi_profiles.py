@@ -82,7 +82,7 @@ class QuasiProfiles:
     ) -> "QuasiProfiles":
         cast = ColumnRoles.of(table, settings)
         domains = read_domains(engine, table, settings, cast.quasi, sensitive=cast.sensitive)
-        for name, path in settings.hierarchies.items():
+        for name, path in settings.hierarchy.items():
             if (field := table.field(name, flag("hierarchy"))) not in cast.quasi:
                 raise OptionError(
                     flag("hierarchy") + f": '{field.name}' is not a quasi-identifier."

@@ -9,46 +9,20 @@ from typing import Any
 from dprevent.errors import DpreventError, Message, OptionError
 from dprevent.model.privacy import PrivacySettings, Protection, Requirement
 from dprevent.model.settings import RepairSettings, Settings
+from dprevent.options import declarations as declared
 from dprevent.options.checks import check_names, read_toml, typed, underscored
-from dprevent.options.declarations import TEXT_OPTIONS, AnonymizeOptions, CleanOptions
 from dprevent.options.parsing import texts
 from dprevent.sharing.actions import HIDE, KEEP, Action
 from dprevent.text import check_name, fold
 
-_DECLARED = {
-    **CleanOptions.__annotations__,
-    **AnonymizeOptions.__annotations__,
-    **dict.fromkeys(("source", "identifiers", "name", "columns")),
-}
-_READING = ("database", *TEXT_OPTIONS)
-_AUDIT = (
-    *(
-        "adverse",
-        "protected",
-        "reference",
-        "exclude",
-        "context",
-        "ignore",
-        "bins",
-        "explained_by",
-        "p",
-    ),
-    *("measure", "alpha", "min_support", "min_confidence", "max_context", "all_findings"),
-    *("change_to", "max_changes"),
-)
-_ROLES = ("quasi", "sensitive", "keep", "identifiers", "hierarchy")
-_FORMATS = ("categorical", "missing", "not_missing", "decimal", "date_order")
-TABLE_KEYS = ("source", *_READING, *_ROLES, *_FORMATS, *_AUDIT)
+_DECLARED = declared.CleanOptions.declared() | declared.AnonymizeOptions.declared()
+_READING = (*declared.DatabaseOptions.policy_keys(), *declared.TextOptions.policy_keys())
+_AUDIT = (*declared.TermOptions.policy_keys(), *declared.RepairOptions.policy_keys())
+TABLE_KEYS = ("source", "identifiers", *_READING, *PrivacySettings.policy_keys(), *_AUDIT)
 LEVEL_KEYS = (
     "name",
-    "method",
-    "k",
-    "l",
-    "t",
-    "diversity",
-    "c",
-    "overlap",
-    "column_groups",
+    *declared.MethodOptions.policy_keys(),
+    *declared.GuaranteeOptions.policy_keys(),
     "columns",
 )
 
@@ -147,15 +121,15 @@ def _table(name: str, keys: Mapping[str, Any], levels: Any, folder: Path) -> Tab
         if "database" in reading:
             reading["database"] = folder / Path(str(reading["database"])).expanduser()
         privacy = PrivacySettings.parse(keys)
-        hierarchies = {column: folder / path for column, path in privacy.hierarchies.items()}
+        hierarchies = {column: folder / path for column, path in privacy.hierarchy.items()}
         return TablePolicy(
             name,
             source if "database" in reading else folder / Path(source).expanduser(),
             reading,
-            replace(privacy, hierarchies=hierarchies),
+            replace(privacy, hierarchy=hierarchies),
             texts(keys.get("identifiers")),
             Settings.parse(keys) if keys.keys() & set(_AUDIT) else None,
-            RepairSettings.parse(keys, ()),
+            RepairSettings.parse(keys),
             [{k: v for k, v in keys.items() if k not in ("source", *_READING)}, levels],
         )
 

@@ -58,7 +58,7 @@ class Subject:
         used |= {field.name for field in self.cast.fields}
         fields = [source.field(name, "") for name in sorted(used)]
         contents = self.engine.numbers("sharing/contents", rows=source.rows, fields=fields)
-        trees = [path.read_bytes().hex() for path in policy.privacy.hierarchies.values()]
+        trees = [path.read_bytes().hex() for path in policy.privacy.hierarchy.values()]
         made_from = json.dumps([policy.spelled, contents, trees], sort_keys=True, default=str)
         return hashlib.sha256(made_from.encode()).hexdigest()
 

@@ -1,0 +1,62 @@
+"""What a call adds for Python callers. The command line runs the function beneath it."""
+
+import functools
+import inspect
+import re
+import textwrap
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+from dprevent.options.declarations import in_help_order
+from dprevent.options.option import Options
+
+Keywords = ParamSpec("Keywords")
+Returned = TypeVar("Returned")
+
+
+def python_call(
+    options: Callable[Keywords, Options],
+) -> Callable[[Callable[..., Returned]], Callable[Keywords, Returned]]:
+    """Give a function a group of options as its keywords, for `help()` and for type checkers."""
+    assert isinstance(options, type) and issubclass(options, Options)
+
+    def decorate(function: Callable[..., Returned]) -> Callable[Keywords, Returned]:
+        @functools.wraps(function)
+        def call(*arguments: Any, **keywords: Any) -> Returned:
+            return function(*arguments, **keywords)
+
+        call.__signature__ = _signature(function, options)  # type: ignore[attr-defined]
+        call.__doc__ = f"{inspect.getdoc(function)}\n\nKeyword Args:\n{_meanings(options)}"
+        return call
+
+    return decorate
+
+
+def _signature(function: Callable[..., Any], options: type[Options]) -> inspect.Signature:
+    own = inspect.signature(function)
+    arguments = [one for one in own.parameters.values() if one.kind is not one.VAR_KEYWORD]
+    keywords = [  # None stands for "not given", so that a config file's value holds
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=declared.accepts
+        )
+        for name, declared in in_help_order(options).items()
+    ]
+    return own.replace(parameters=arguments + keywords)
+
+
+def _meanings(options: type[Options]) -> str:
+    return "\n".join(
+        textwrap.fill(
+            f"{name}: {_in_python(declared.help)}",
+            92,
+            initial_indent=" " * 4,
+            subsequent_indent=" " * 8,
+        )
+        for name, declared in in_help_order(options).items()
+    )
+
+
+def _in_python(help: str) -> str:
+    """An option's help, without the words that only suit the command line."""
+    help = re.sub(r"(?<= )--?([a-z][-a-z]*)", lambda flag: f"`{flag[1].replace('-', '_')}`", help)
+    return re.sub(r"Repeat[^.]*\.", "One, or a list.", help).replace("SOURCE", "`source`")
