@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import logging
 import os
 import re
 import sys
@@ -16,6 +17,7 @@ from dprevent.engines.templates import exists, render
 from dprevent.errors import DpreventError, EngineError
 from dprevent.text import printable
 
+_LOG = logging.getLogger("dprevent")
 _PORTABLE = re.compile("(?i)(int|integer|smallint|bigint|double|double precision|boolean|date)$")
 
 
@@ -73,6 +75,7 @@ class Engine(ABC):
 
     @contextlib.contextmanager
     def _running(self, step: str, sql: str) -> Iterator[None]:
+        _LOG.debug("Step %s", step)  # never its SQL, which may hold keys and cell values
         if self._show_sql:
             print(f"-- {step}", *map(printable, f"{sql};\n".split("\n")), sep="\n", file=sys.stderr)
         with self._failing(step, sql):

@@ -1,5 +1,6 @@
 """The stages of a call, for progress and for the timings in a report."""
 
+import logging
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -16,6 +17,7 @@ class Stages:
 
     def begin(self, stage: str) -> None:
         self._seconds, self._stage, self._since = self.seconds(), stage, time.perf_counter()
+        logging.getLogger("dprevent").info(stage)
         if tell := watcher.get():
             tell(stage)
 
