@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from dprevent.api.serve import serve
     from dprevent.api.undo import undo
     from dprevent.errors import DpreventError
-    from dprevent.results.audits import AuditResult, CleanResult, CompareResult, UndoResult
+    from dprevent.results.audits import AuditResult
     from dprevent.results.privacy import AnonymizeResult, RiskResult
+    from dprevent.results.repairs import CleanResult, CompareResult, UndoResult
     from dprevent.results.sharing import PublishResult
 
 __version__ = "0.2.0"
@@ -53,7 +54,8 @@ _HOMES = {  # of what has no module of its own in `api`
     "api.recipient": ["keygen", "open"],
     "errors": ["DpreventError"],
     "results.privacy": ["AnonymizeResult", "RiskResult"],
-    "results.audits": ["AuditResult", "CleanResult", "CompareResult", "UndoResult"],
+    "results.audits": ["AuditResult"],
+    "results.repairs": ["CleanResult", "CompareResult", "UndoResult"],
     "results.sharing": ["PublishResult"],
 }
 

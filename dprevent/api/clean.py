@@ -21,7 +21,8 @@ from dprevent.outputs.table_delivery import TableDelivery
 from dprevent.repair.method import Job
 from dprevent.repair.run import METHODS, run_repair
 from dprevent.repair.values import favourable_value
-from dprevent.results.audits import AuditResult, CleanResult
+from dprevent.results.audits import AuditResult
+from dprevent.results.repairs import CleanResult
 from dprevent.tables.database import DatabaseSource, names_a_file
 from dprevent.tables.files import FileSource
 from dprevent.tables.outputs import Outputs, staging

@@ -14,7 +14,7 @@ from dprevent.outputs.targets import check_side_files
 from dprevent.quality.frequent import counted_in, frequent_rules
 from dprevent.quality.measures import measure_quality
 from dprevent.quality.versions import align, weights_in
-from dprevent.results.audits import CompareResult
+from dprevent.results.repairs import CompareResult
 from dprevent.tables.outputs import staging
 from dprevent.tables.session import session
 from dprevent.terms.decision import resolve_decision

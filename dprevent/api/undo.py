@@ -11,7 +11,7 @@ from dprevent.errors import OptionError, TableError, WriteError
 from dprevent.model.columns import Field
 from dprevent.options.declarations import UndoOptions
 from dprevent.options.gather import gather
-from dprevent.results.audits import UndoResult
+from dprevent.results.repairs import UndoResult
 from dprevent.tables import change_log
 from dprevent.tables.change_log import Log
 from dprevent.tables.csv.layout import CsvLayout

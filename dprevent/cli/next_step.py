@@ -6,7 +6,9 @@ from typing import Any
 
 from dprevent.options.declarations import FindingOptions
 from dprevent.options.parsing import flag, texts
-from dprevent.results.audits import AuditResult, CleanResult, Result
+from dprevent.results.audits import AuditResult
+from dprevent.results.base import Result
+from dprevent.results.repairs import CleanResult
 
 
 def next_step(

@@ -6,7 +6,7 @@ import sys
 
 from dprevent.report.plain_text import command, paragraph
 from dprevent.report.terminal import render
-from dprevent.results.audits import Result
+from dprevent.results.base import Result
 from dprevent.text import printable
 
 

@@ -7,8 +7,9 @@ from dprevent.engines.templates import identifier
 from dprevent.findings.audit import Audit
 from dprevent.options.gather import save_config
 from dprevent.options.parsing import choice
-from dprevent.results.audits import AuditResult, CompareResult
+from dprevent.results.audits import AuditResult
 from dprevent.results.evidence import Evidence
+from dprevent.results.repairs import CompareResult
 from dprevent.tables.database import DatabaseSource
 from dprevent.tables.export import MARKED, export
 from dprevent.tables.files import FileSource

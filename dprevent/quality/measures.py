@@ -3,7 +3,7 @@
 from dprevent.engines.base import Relation
 from dprevent.findings.audit import Audit
 from dprevent.quality.frequent import FrequentRules
-from dprevent.results.audits import ColumnQuality, Quality
+from dprevent.results.repairs import ColumnQuality, Quality
 
 
 def measure_quality(

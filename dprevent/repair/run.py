@@ -12,7 +12,7 @@ from dprevent.repair.minimal import minimal
 from dprevent.repair.proxy import proxy
 from dprevent.repair.rule_generalization import rule_generalization
 from dprevent.repair.rule_protection import rule_protection
-from dprevent.results.audits import Quality
+from dprevent.results.repairs import Quality
 from dprevent.tables.source import Edits, Table
 from dprevent.tables.updates import apply_changes
 from dprevent.terms.items import filled_in_afterwards

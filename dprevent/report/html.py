@@ -14,9 +14,11 @@ import jinja2
 from dprevent import __version__
 from dprevent.model.layout import WORD_BITS
 from dprevent.report import charts, privacy_wording, sharing_wording, terminal, wording
-from dprevent.results.audits import AuditResult, CompareResult, Result
+from dprevent.results.audits import AuditResult
+from dprevent.results.base import Result
 from dprevent.results.evidence import Evidence, FindingTable
 from dprevent.results.privacy import AnonymizeResult, RiskResult
+from dprevent.results.repairs import CompareResult
 from dprevent.results.sharing import PublishResult
 from dprevent.text import printable
 

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from dprevent.results.audits import Result
+from dprevent.results.base import Result
 from dprevent.text import printable
 
 WIDTH = 80

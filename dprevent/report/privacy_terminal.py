@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from dprevent.report import privacy_wording, sharing_wording
 from dprevent.report.plain_text import listing, paragraph, table, written
-from dprevent.results.audits import Result
+from dprevent.results.base import Result
 from dprevent.results.privacy import AnonymizeResult, RiskResult
 from dprevent.results.sharing import (
     AgentResult,

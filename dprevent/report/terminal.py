@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from dprevent.report import wording
 from dprevent.report.plain_text import bullets, paragraph, table, written
 from dprevent.report.wording import number, percent, ratio
-from dprevent.results.audits import AuditResult, CompareResult, Result, UndoResult
+from dprevent.results.audits import AuditResult
+from dprevent.results.base import Result
+from dprevent.results.repairs import CompareResult, UndoResult
 from dprevent.text import counted
 
 

@@ -1,14 +1,8 @@
 """Results in plain words, shared by the terminal, the report and notebooks."""
 
 from dprevent.model.terms import LEAST_ROWS
-from dprevent.results.audits import (
-    AuditResult,
-    CleanResult,
-    CompareResult,
-    Finding,
-    GroupSummary,
-    Proxy,
-)
+from dprevent.results.audits import AuditResult, Finding, GroupSummary, Proxy
+from dprevent.results.repairs import CleanResult, CompareResult
 from dprevent.text import counted, show_number
 
 FOUR_FIFTHS = 0.8

@@ -1,54 +1,11 @@
-"""What the calls return. Each attribute is also a key of the JSON output."""
+"""What `audit` returns."""
 
-import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Any, ClassVar
+from typing import Any
 
-from dprevent import __version__
-from dprevent.model.terms import LEAST_ROWS, Reading
-
-
-class Record:
-    """Lets a result be read by key too, just as its JSON is."""
-
-    def __getitem__(self, key: str) -> Any:
-        try:
-            return getattr(self, key)
-        except AttributeError:
-            raise KeyError(key) from None
-
-
-class Result(Record):
-    schema: ClassVar[str]
-    version: ClassVar[str] = __version__
-    derived: ClassVar[tuple[str, ...]] = ("exit_code",)
-
-    @property
-    def exit_code(self) -> int:
-        return 0
-
-    def __str__(self) -> str:
-        return str(import_module("dprevent.report.terminal").render(self))
-
-    def _repr_html_(self) -> str:
-        return str(import_module("dprevent.report.html").fragment(self))
-
-    def to_dict(self) -> dict[str, Any]:
-        """The JSON object."""
-        return {"schema": self.schema, "version": self.version, **_plain(self)}
-
-
-def _plain(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value) if field.compare]
-        return {n: _plain(getattr(value, n)) for n in (*getattr(value, "derived", ()), *names)}
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return value
+from dprevent.model.terms import Reading
+from dprevent.results.base import Record, Result
 
 
 @dataclass(frozen=True)
@@ -144,78 +101,3 @@ class AuditResult(Result):
     @property
     def exit_code(self) -> int:
         return {"no findings": 0, "findings": 1, "inconclusive": 3}[self.verdict]
-
-
-@dataclass(frozen=True)
-class ColumnQuality(Record):
-    """What a repair did about the groups of one protected column."""
-
-    column: str
-    found: int
-    removed: int
-    changed: int | None  # rows
-
-
-@dataclass(frozen=True)
-class Quality(Record):
-    """Shares from 0 to 1, or None where there was nothing to take a share of."""
-
-    ddpd: float | None
-    ddpp: float | None
-    idpd: float | None
-    idpp: float | None
-    misses_cost: float | None
-    ghost_cost: float | None
-    data_loss: float
-    created: int  # findings that were not there before
-    rule_length: int  # the most context conditions in a frequent rule that was counted
-    by_column: tuple[ColumnQuality, ...]
-
-
-@dataclass(frozen=True)
-class CompareResult(Result):
-    schema: ClassVar[str] = "dprevent.compare/1"
-
-    changed: int  # rows
-    lower_bound: int | None
-    before: AuditResult
-    after: AuditResult
-    quality: Quality
-    notes: tuple[str, ...]
-
-    @property
-    def exit_code(self) -> int:
-        if self.after.verdict == "findings":
-            return 1
-        return 3 if self.before.verdict == "inconclusive" or self.vanished else 0
-
-    @property
-    def vanished(self) -> list[str]:
-        """The groups that could be judged before, but have too few rows afterwards."""
-        pairs = zip(self.before.groups, self.after.groups, strict=True)
-        return [old.group for old, new in pairs if (old.rows or 0) >= LEAST_ROWS > (new.rows or 0)]
-
-
-@dataclass(frozen=True)
-class CleanResult(CompareResult):
-    schema: ClassVar[str] = "dprevent.clean/1"
-
-    method: str
-    unfinished: str | None  # why the method stopped with findings left
-    table_written: bool
-    written: tuple[str, ...]  # the files, or the table
-    refused: str | None  # why the repair was not written
-    table: Any = dataclasses.field(default=None, compare=False, repr=False)  # for a data frame
-
-    @property
-    def exit_code(self) -> int:
-        return 1 if self.refused else super().exit_code
-
-
-@dataclass(frozen=True)
-class UndoResult(Result):
-    schema = "dprevent.undo/1"
-
-    target: str
-    restored: int  # cells
-    table: Any = dataclasses.field(default=None, compare=False, repr=False)  # for a data frame

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from dprevent.results.audits import Record, Result
+from dprevent.results.base import Record, Result
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from dprevent.results.audits import Record, Result
+from dprevent.results.base import Record, Result
 
 
 @dataclass(frozen=True)

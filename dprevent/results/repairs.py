@@ -1,0 +1,84 @@
+"""What `clean`, `compare` and `undo` return."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from dprevent.model.terms import LEAST_ROWS
+from dprevent.results.audits import AuditResult
+from dprevent.results.base import Record, Result
+
+
+@dataclass(frozen=True)
+class ColumnQuality(Record):
+    """What a repair did about the groups of one protected column."""
+
+    column: str
+    found: int
+    removed: int
+    changed: int | None  # rows
+
+
+@dataclass(frozen=True)
+class Quality(Record):
+    """Shares from 0 to 1, or None where there was nothing to take a share of."""
+
+    ddpd: float | None
+    ddpp: float | None
+    idpd: float | None
+    idpp: float | None
+    misses_cost: float | None
+    ghost_cost: float | None
+    data_loss: float
+    created: int  # findings that were not there before
+    rule_length: int  # the most context conditions in a frequent rule that was counted
+    by_column: tuple[ColumnQuality, ...]
+
+
+@dataclass(frozen=True)
+class CompareResult(Result):
+    schema: ClassVar[str] = "dprevent.compare/1"
+
+    changed: int  # rows
+    lower_bound: int | None
+    before: AuditResult
+    after: AuditResult
+    quality: Quality
+    notes: tuple[str, ...]
+
+    @property
+    def exit_code(self) -> int:
+        if self.after.verdict == "findings":
+            return 1
+        return 3 if self.before.verdict == "inconclusive" or self.vanished else 0
+
+    @property
+    def vanished(self) -> list[str]:
+        """The groups that could be judged before, but have too few rows afterwards."""
+        pairs = zip(self.before.groups, self.after.groups, strict=True)
+        return [old.group for old, new in pairs if (old.rows or 0) >= LEAST_ROWS > (new.rows or 0)]
+
+
+@dataclass(frozen=True)
+class CleanResult(CompareResult):
+    schema: ClassVar[str] = "dprevent.clean/1"
+
+    method: str
+    unfinished: str | None  # why the method stopped with findings left
+    table_written: bool
+    written: tuple[str, ...]  # the files, or the table
+    refused: str | None  # why the repair was not written
+    table: Any = dataclasses.field(default=None, compare=False, repr=False)  # for a data frame
+
+    @property
+    def exit_code(self) -> int:
+        return 1 if self.refused else super().exit_code
+
+
+@dataclass(frozen=True)
+class UndoResult(Result):
+    schema = "dprevent.undo/1"
+
+    target: str
+    restored: int  # cells
+    table: Any = dataclasses.field(default=None, compare=False, repr=False)  # for a data frame
