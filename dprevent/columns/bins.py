@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from dprevent.columns.formats import FEW
 from dprevent.columns.matching import refuse_cut
 from dprevent.columns.profiler import ColumnProfiler, Value
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
@@ -40,7 +40,7 @@ class Bins:
 
     @property
     def spelled(self) -> tuple[str, ...]:
-        """As --bins takes them."""
+        """As the option `bins` takes them."""
         show = self.column.show
         return (*map(show, self.cuts), *(f"={show(value)}" for value in self.apart))
 
@@ -49,30 +49,34 @@ def asked_bins(settings: Settings, names: Sequence[str]) -> dict[str, str]:
     """The cut points that the user typed, by column."""
     asked: dict[str, str] = {}
     for text in settings.bins:
-        condition = parse_condition(text, names, "--bins")
+        condition = parse_condition(text, names, flag("bins"))
         if condition.operator != "=" or not condition.value:
-            raise OptionError(f"--bins: write '{text}' as COLUMN=A,B,C, as in age=25,40,60.")
+            raise OptionError(
+                flag("bins") + f": write '{text}' as COLUMN=A,B,C, as in age=25,40,60."
+            )
         asked[condition.column] = ",".join([*texts(asked.get(condition.column)), condition.value])
     codes = set(map(fold, settings.categorical))
     return {name: cuts for name, cuts in asked.items() if fold(name) not in codes}
 
 
-def find_bins(survey: ColumnProfiler, asked: Mapping[str, str]) -> dict[str, Bins]:
-    """Bins for each surveyed column that was given some, or that has many numbers."""
+def find_bins(profiler: ColumnProfiler, asked: Mapping[str, str]) -> dict[str, Bins]:
+    """Bins for each profiled column that was given some, or that has many numbers."""
     bins = {
-        n: parse_bins(survey.columns[n], text) for n, text in asked.items() if n in survey.columns
+        n: parse_bins(profiler.columns[n], text)
+        for n, text in asked.items()
+        if n in profiler.columns
     }
     many = {
         column.field.position: column
-        for name, column in survey.columns.items()
+        for name, column in profiler.columns.items()
         if column.format
-        and survey.shapes[name].known > FEW
+        and profiler.shapes[name].known > FEW
         and name not in bins
-        and name not in survey.codes
+        and name not in profiler.codes
     }
     if many:
-        points = survey.engine.fetch(
-            "columns/quartiles", read_values=survey.read_values, places=list(many)
+        points = profiler.engine.fetch(
+            "columns/quartiles", read_values=profiler.read_values, places=list(many)
         )
         for place, column in many.items():
             own = sorted(
@@ -101,14 +105,16 @@ def _between_bands(column: Column, quartiles: Sequence[float]) -> tuple[float, .
 def parse_bins(column: Column, text: str) -> Bins:
     name = column.field.name
     if not column.format:
-        raise OptionError(f"--bins: column '{name}' holds no numbers or dates.")
+        raise OptionError(flag("bins") + f": column '{name}' holds no numbers or dates.")
     points: dict[bool, set[float]] = {False: set(), True: set()}
     for part in map(str.strip, text.split(",")):
         number = column.number_of(part.removeprefix("="))
         if number is None:
-            raise OptionError(f"--bins: '{part}' is not a {column.kind_of_number} for '{name}'.")
+            raise OptionError(
+                flag("bins") + f": '{part}' is not a {column.kind_of_number} for '{name}'."
+            )
         if not part.startswith("="):
-            refuse_cut(column, number, f"--bins: {column.show(number)}")
+            refuse_cut(column, number, flag("bins") + f": {column.show(number)}")
             points[False].add(number)
         elif number not in column.markers.numbers:
             points[True].add(number)

@@ -3,7 +3,7 @@
 import re
 
 from dprevent.engines.base import Row
-from dprevent.errors import TableError
+from dprevent.errors import TableError, flag
 from dprevent.model.columns import Column, Field
 from dprevent.model.settings import Formats
 
@@ -113,7 +113,11 @@ def choose_format(
         if delimiter == ";" if only_points else delimiter != ",":
             raise TableError(
                 f"In column '{field.name}', '{shape.either_number}' could hold a decimal mark or a "
-                "thousands separator. Say which with --decimal point or --decimal comma."
+                "thousands separator. Say which with "
+                + flag("decimal")
+                + " point or "
+                + flag("decimal")
+                + " comma."
             )
         mark = "point"
     return "plain" if mark == "point" and shape.as_plain == shape.as_point else mark
@@ -142,6 +146,6 @@ def _date_format(field: Field, shape: Row, date_order: str, *, matters: bool) ->
     if matters and not date_order:
         raise TableError(
             f"In column '{field.name}', '{shape.example}' could have the day or the month first. "
-            "Say which with --date-order dmy or --date-order mdy."
+            "Say which with " + flag("date_order") + " dmy or " + flag("date_order") + " mdy."
         )
     return date_order or None

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from dprevent.engines.base import Row
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.model.columns import Column, Markers
 from dprevent.model.conditions import Condition, parse_condition
 from dprevent.model.settings import Formats
@@ -19,7 +19,7 @@ _CODE = re.compile(r"-[1-9]|-?(?:9+[5-9]|9{2,}[.]9+|77|88|([1-9])\1{2,})")
 
 
 @dataclass(frozen=True)
-class Said:
+class MarkerOptions:
     """What the options say about the markers of one column."""
 
     by_words: bool  # whether it is a decision, protected or sensitive column
@@ -28,7 +28,7 @@ class Said:
     named: tuple[str, ...]  # the values that conditions name
 
     @classmethod
-    def about(cls, name: str, settings: Formats, names: Sequence[str]) -> "Said":
+    def about(cls, name: str, settings: Formats, names: Sequence[str]) -> "MarkerOptions":
         def values(texts: Iterable[str]) -> tuple[str, ...]:
             own = _conditions_on(name, texts, names)
             return tuple(c.value for c in own if c.operator in ("=", "!="))
@@ -51,18 +51,22 @@ def _conditions_on(name: str, texts: Iterable[str], names: Sequence[str]) -> lis
 
 
 def check_marker_options(settings: Formats, names: Sequence[str]) -> None:
-    for option, texts in (("--missing", settings.missing), ("--not-missing", settings.not_missing)):
+    for option, texts in (("missing", settings.missing), ("not_missing", settings.not_missing)):
         for text in texts:
-            condition = parse_condition(text, names, option)
+            condition = parse_condition(text, names, flag(option))
             if condition.operator != "=" or not condition.value:
-                raise OptionError(f"{option}: write '{text}' as COLUMN=VALUE, as in age=999.")
+                raise OptionError(
+                    flag(option) + f": write '{text}' as COLUMN=VALUE, as in age=999."
+                )
 
 
 def looks_like_code(number: float | None) -> bool:
     return number is not None and _CODE.fullmatch(show_number(number)) is not None
 
 
-def find_markers(column: Column, said: Said, odd: Sequence[Row], earlier: Markers) -> Markers:
+def find_markers(
+    column: Column, options: MarkerOptions, odd: Sequence[Row], earlier: Markers
+) -> Markers:
     """`odd` is from odd_values.sql. `earlier` are the column's markers in another reading of it."""
 
     def numbers_of(texts: Iterable[str]) -> set[float]:
@@ -70,18 +74,18 @@ def find_markers(column: Column, said: Said, odd: Sequence[Row], earlier: Marker
         return {number for number in typed if number is not None}
 
     rows = {row.number: row.n for row in odd if row.number is not None}
-    numbers = {*earlier.numbers, *numbers_of(said.missing)}
+    numbers = {*earlier.numbers, *numbers_of(options.missing)}
     if not column.is_date:
         ends = [end for band in column.bands for end in (band.low, band.high) if abs(end) < 1e300]
         numbers |= far_codes({x: n for x, n in rows.items() if x not in numbers}, ends)
-    numbers -= numbers_of(said.not_missing)
+    numbers -= numbers_of(options.not_missing)
 
     found = {row.folded for row in odd if row.folded}
-    spared = {fold(text) for text in said.not_missing + said.named}
+    spared = {fold(text) for text in options.not_missing + options.named}
     if "+" in found:
         spared.add("-")
-    words = {*earlier.words, *(fold(text) for text in said.missing if not numbers_of([text]))}
-    by_words = said.by_words or earlier.by_words
+    words = {*earlier.words, *(fold(text) for text in options.missing if not numbers_of([text]))}
+    by_words = options.by_words or earlier.by_words
     if by_words:
         words |= set(filter(marks_missing, found))
     if not column.format:
@@ -91,7 +95,7 @@ def find_markers(column: Column, said: Said, odd: Sequence[Row], earlier: Marker
         words=tuple(sorted(words)),
         spellings=tuple(sorted(row.raw for row in odd if row.folded in words)),
         numbers=tuple(sorted(numbers)),
-        named=tuple(sorted(numbers & numbers_of(said.named))),
+        named=tuple(sorted(numbers & numbers_of(options.named))),
         by_words=by_words,
         spared=tuple(sorted(filter(marks_missing, spared))),
     )
@@ -142,7 +146,9 @@ def marker_notes(columns: Iterable[Column]) -> list[str]:
     if not marked:
         return []
     return [
-        f"Read as unknown: {'; '.join(marked)}. Use --not-missing for any that is a real value."
+        f"Read as unknown: {'; '.join(marked)}. Use "
+        + flag("not_missing")
+        + " for any that is a real value."
     ]
 
 

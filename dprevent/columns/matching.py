@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from dprevent.columns.profiler import Value
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.model.columns import MONTH_FORMATS, Column, Match
 from dprevent.model.conditions import Condition
 from dprevent.text import fold, listed
@@ -27,7 +27,7 @@ def no_such_value(
 ) -> OptionError:
     known = f"Its {kind}values are {listed(v.shown for v in values)}." if values else "It is empty."
     return OptionError(
-        f"{option}: column '{column.field.name}' has no {kind}value '{text}'. {known}"
+        flag(option) + f": column '{column.field.name}' has no {kind}value '{text}'. {known}"
     )
 
 
@@ -35,21 +35,23 @@ def refuse_cut(column: Column, cut: float, what: str) -> None:
     """`cut` is the lowest number on the upper side. It must not fall within a band or a month."""
     if cut_bands := [band.shown for band in column.bands if band.is_cut_at(cut)]:
         raise OptionError(
-            f"{what} cuts the band {listed(cut_bands, 3)}, whose rows could be on either side. "
+            what + f" cuts the band {listed(cut_bands, 3)}, whose rows could be on either side. "
             f"Cut between the bands of '{column.field.name}': "
             f"{listed((band.shown for band in column.bands), 12)}."
         )
     if column.format in MONTH_FORMATS and 2 <= cut % 100 <= 28:
         raise OptionError(
-            f"{what} cuts the month {column.show(cut)[:7]}, and '{column.field.name}' holds no days."
+            what
+            + f" cuts the month {column.show(cut)[:7]}, and '{column.field.name}' holds no days."
         )
 
 
 def resolve(condition: Condition, column: Column, values: Sequence[Value], option: str) -> Match:
+    """`option` is the keyword of the option that gave the condition, for errors."""
     name = condition.column
     if not condition.operator:
         raise OptionError(
-            f"{option}: give a value, as in '{name}=VALUE'. "
+            flag(option) + f": give a value, as in '{name}=VALUE'. "
             f"The values are {listed(value.shown for value in values)}."
         )
     if not condition.compares:
@@ -66,10 +68,10 @@ def resolve(condition: Condition, column: Column, values: Sequence[Value], optio
             cause = f"'{condition.value}' is not a {column.kind_of_number}."
         else:
             cause = f"'{name}' holds no numbers, but {listed(v.shown for v in values)}."
-        raise OptionError(f"{option}: '{condition}' compares numbers. {cause}")
+        raise OptionError(flag(option) + f": '{condition}' compares numbers. {cause}")
     label = f"{name}{condition.operator}{column.show(number)}"
     above = condition.operator in (">", "<=")
     refuse_cut(
-        column, math.nextafter(number, math.inf) if above else number, f"{option}: '{label}'"
+        column, math.nextafter(number, math.inf) if above else number, flag(option) + f": '{label}'"
     )
     return Match(name, label, bounds=((condition.operator, number),))

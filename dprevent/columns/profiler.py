@@ -1,27 +1,33 @@
 """Look at some columns: their distinct values, and how each is to be read."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from dprevent.columns import expressions
 from dprevent.columns.centuries import first_year
 from dprevent.columns.formats import choose_format, decimal_mark, holds_codes, named_like_code
-from dprevent.columns.markers import OUTERMOST, Said, count_markers, find_markers, looks_like_code
-from dprevent.columns.rows import counted_rows
+from dprevent.columns.markers import (
+    OUTERMOST,
+    MarkerOptions,
+    count_markers,
+    find_markers,
+    looks_like_code,
+)
+from dprevent.columns.patterns import DATES, UNCLEAR_MONTH
+from dprevent.columns.scan import scan_values
 from dprevent.engines.base import Engine, Relation, Row
-from dprevent.errors import TableError
+from dprevent.errors import TableError, flag
 from dprevent.model.bands import find_bands
 from dprevent.model.columns import Column, Field, Markers, Match
 from dprevent.model.conditions import find_column
 from dprevent.model.settings import Formats
 from dprevent.model.terms import Roles
 from dprevent.tables.source import Table
-from dprevent.text import MISSING, fold
+from dprevent.text import fold
 
 LISTED = 100  # how many of a column's commonest values are fetched
-_MOST_VARIETY, _MOST_COMBINATIONS = 100, 10_000
 
 
 @dataclass(frozen=True)
@@ -40,22 +46,6 @@ class Value:
         return Match(column, label, self.text, bounds, negated)
 
 
-def _batches(engine: Engine, table: Table, fields: list[Field]) -> list[list[Field]]:
-    """Columns with few values are counted together, since each scan works out every row's cell."""
-    if len(fields) < 3 or table.records < 100_000:
-        return [[field] for field in fields]
-    (varieties,) = engine.numbers("columns/variety", rows=table.rows, fields=fields)
-    batches: list[list[Field]] = []
-    combinations = math.inf
-    for variety, field in sorted(zip(varieties, fields, strict=True), key=lambda pair: pair[0]):
-        combinations *= variety + 1
-        if combinations > _MOST_COMBINATIONS or variety > _MOST_VARIETY:
-            batches.append([])
-            combinations = variety + 1
-        batches[-1].append(field)
-    return batches
-
-
 class ColumnProfiler:
     """The values of some fields, over the rows that `roles` counts, or else over all rows."""
 
@@ -72,7 +62,9 @@ class ColumnProfiler:
     ) -> None:
         """`compared` columns must be read as numbers. Those in `like` are read as they were there."""
         self.engine = engine
-        asked = {find_column(name, table.names, "--categorical") for name in settings.categorical}
+        asked = {
+            find_column(name, table.names, flag("categorical")) for name in settings.categorical
+        }
         unique = {field.name: field for field in fields}
         like = like or {}
         compared = {*compared, *(name for name, column in like.items() if column.format)}
@@ -87,16 +79,16 @@ class ColumnProfiler:
         for name, column in like.items():
             if not column.format and unique[name].storage in ("integer", "number", "date"):
                 unique[name] = replace(unique[name], storage="other")
-        # For many columns of few rows, planning the view for each costs more than a copy.
-        copy = table.records < 1000 * (len(unique) - 20)
-        rows = counted_rows(engine, table.rows, roles, copy=copy) if roles else table.rows
-        self.values = engine.table(
-            "columns/values",
-            rows=rows,
-            batches=_batches(engine, table, list(unique.values())),
-            roles=roles,
+        self.values = scan_values(engine, table, list(unique.values()), roles)
+        shapes = engine.fetch(
+            "columns/shapes",
+            values=self.values,
+            date_patterns=DATES,
+            unclear_month=UNCLEAR_MONTH,
+            plain_number=expressions.number("raw", "plain"),
+            point_number=expressions.number("digits", "point"),
+            comma_number=expressions.number("digits", "comma"),
         )
-        shapes = engine.fetch("columns/shapes", values=self.values, missing=MISSING)
         if not shapes:
             raise TableError(f"No row of {table.label} counts as a decision.")
         self._names = {field.position: name for name, field in unique.items()}
@@ -117,8 +109,10 @@ class ColumnProfiler:
             self.columns[name] = Column(field, chosen)
         earlier = {**(roles.columns if roles else {}), **like}
         self._place_short_years(earlier, compared)
-        said = {name: Said.about(name, settings, [*table.names, name]) for name in unique}
-        self._find_markers_and_bands(said, earlier)
+        options = {
+            name: MarkerOptions.about(name, settings, [*table.names, name]) for name in unique
+        }
+        self._find_markers_and_bands(options, earlier)
         self.codes |= {
             name
             for name, column in self.columns.items()
@@ -132,15 +126,18 @@ class ColumnProfiler:
             if name in earlier and earlier[name].format == column.format:
                 self.columns[name] = replace(column, first_year=earlier[name].first_year)
                 continue
-            found = self.engine.numbers("columns/short_years", values=self.values, column=column)
+            year = expressions.date_part(expressions.plain("raw"), column.format, "y")
+            found = self.engine.numbers(
+                "columns/short_years", values=self.values, place=column.field.position, year=year
+            )
             if years := [year for (year,) in found]:
                 start = first_year(name, years, compared=name in compared)
                 self.columns[name] = replace(column, first_year=start)
 
     def _find_markers_and_bands(
-        self, said: Mapping[str, Said], earlier: Mapping[str, Column]
+        self, options: Mapping[str, MarkerOptions], earlier: Mapping[str, Column]
     ) -> None:
-        odd = self._odd_values(said, earlier)
+        odd = self._odd_values(options, earlier)
         for name, column in self.columns.items():
             shape = self.shapes[name]
             if self._may_hold_bands(name):
@@ -154,7 +151,7 @@ class ColumnProfiler:
             if column.format == "plain" and not (shape.as_plain or column.bands or name in earlier):
                 column = replace(column, format=None)
             before = earlier[name].markers if name in earlier else Markers()
-            markers = find_markers(column, said[name], odd[name], before)
+            markers = find_markers(column, options[name], odd[name], before)
             bands = tuple(band for band in column.bands if band.text not in markers.words)
             self.columns[name] = replace(column, markers=markers, bands=bands)
             count_markers(shape, markers, odd[name])
@@ -165,12 +162,12 @@ class ColumnProfiler:
         return numeric and shape.known > max(shape.as_point, shape.as_comma)
 
     def _odd_values(
-        self, said: Mapping[str, Said], earlier: Mapping[str, Column]
+        self, options: Mapping[str, MarkerOptions], earlier: Mapping[str, Column]
     ) -> dict[str, list[Row]]:
         """Commonest first. They are fetched only where a column's shape leaves room for some."""
         doubtful, texts, numbers = [], set[str](), set[float | None]()
         for name, column in self.columns.items():
-            shape, own = self.shapes[name], said[name]
+            shape, own = self.shapes[name], options[name]
             before = earlier[name].markers if name in earlier else Markers()
             given = [*own.missing, *before.words, *map(column.show, before.numbers)]
             usual_words = shape.spellings > shape.known
@@ -189,7 +186,6 @@ class ColumnProfiler:
             found = self.engine.fetch(
                 "columns/odd_values",
                 read_values=self._read(doubtful),
-                missing=MISSING,
                 banded=[c.field.position for c in doubtful if self._may_hold_bands(c.field.name)],
                 outermost=OUTERMOST,
                 texts=sorted(texts),
@@ -200,7 +196,20 @@ class ColumnProfiler:
         return odd
 
     def _read(self, columns: Sequence[Column]) -> Relation:
-        return self.engine.view("columns/read_values", values=self.values, columns=columns)
+        readers = defaultdict(list)
+        for column in columns:
+            if column.format and column.format not in ("native", "date"):
+                raw = "raw" if column.format == "plain" else expressions.plain("raw")
+                reader = expressions.number(raw, column.format, column.first_year)
+                readers[reader].append(column.field.position)
+        markers = {column.field.position: column.markers for column in columns}
+        return self.engine.view(
+            "columns/read_values",
+            values=self.values,
+            places=list(markers),
+            readers=readers,
+            markers=markers,
+        )
 
     def forget(self, names: Iterable[str]) -> None:
         """Spend nothing more on these columns."""

@@ -38,7 +38,7 @@ class Audit:
 
     def again(self, named: Relation, *carried: str, constant: bool = False) -> Relation:
         """Some rules, as this audit counts them."""
-        constant = constant or bool(self.terms.outside)
+        constant = constant or bool(self.terms.background)
         return self.engine.view(
             "findings/recounted",
             named=named,
@@ -64,7 +64,7 @@ def run_audit(
 
 
 def _count(engine: Engine, table: Table, terms: Terms, rows: Relation, profiles: Relation) -> Audit:
-    layout, names, outside = terms.layout, terms.roles.counts, terms.outside
+    layout, names, outside = terms.layout, terms.roles.counts, terms.background
     known = None
     if outside and outside.rules:
         known = Relation(outside.rules)

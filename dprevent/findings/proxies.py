@@ -12,7 +12,7 @@ STRONG = 0.3  # a medium association, by Cohen's convention
 def find_proxies(audit: Audit) -> list[Proxy]:
     """The columns whose Cramér's V with a group is strong, the strongest first."""
     terms, layout = audit.terms, audit.terms.layout
-    if terms.outside and terms.outside.rules:
+    if terms.background and terms.background.rules:
         return []
     rows = audit.engine.fetch("findings/single_items", rules=audit.known or audit.rules)
     whole = {row.group_id: row for row in rows if not row.size}

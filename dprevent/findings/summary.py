@@ -27,7 +27,7 @@ def summarize(audit: Audit) -> AuditResult:
         for row in engine.fetch("findings/overall", rules=audit.rules, terms=terms)
     }
     leading, covered = tell(audit)
-    if outside := terms.outside:
+    if outside := terms.background:
         strong = {
             row.group_id
             for row in engine.fetch("findings/background_strong", premises=audit.premises)
@@ -88,9 +88,9 @@ def _group(group: Group, overall: Row | None, tally: Row | None, terms: Terms) -
 
 def _unseen_group(group: Group, tally: Row | None, terms: Terms, *, strong: bool) -> GroupSummary:
     """A group that only a background knows."""
-    assert terms.outside
+    assert terms.background
     doubt = None
-    if terms.outside.profiles:
+    if terms.background.profiles:
         rate = Fraction(terms.adverse, terms.rows)
         sizes = (group.rows, terms.rows, terms.rows - group.rows)
         doubt = _doubt(group, Rates(*(Rate(rate * n, n) for n in sizes)), terms.settings)
@@ -101,7 +101,7 @@ def _unseen_group(group: Group, tally: Row | None, terms: Terms, *, strong: bool
         )
     return replace(
         _group(group, None, tally, terms),
-        rows=group.rows if terms.outside.profiles else None,
+        rows=group.rows if terms.background.profiles else None,
         adverse=None,
         inconclusive=doubt,
     )

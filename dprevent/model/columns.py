@@ -93,7 +93,7 @@ class Column:
 
     @property
     def shown_markers(self) -> tuple[str, ...]:
-        """As --missing takes them."""
+        """As the option `missing` takes them."""
         words = {fold(raw): raw.strip() for raw in reversed(self.markers.spellings)}
         return (*sorted(words.values()), *map(self.show, self.markers.unknown_numbers))
 

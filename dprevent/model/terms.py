@@ -40,7 +40,7 @@ class Reading:
     column: str
     role: str  # decision, protected, context, outcome, identifier, constant, ignored, key, weight
     kind: str = ""  # category, code, number or date
-    cuts: tuple[str, ...] = ()  # as --bins takes them
+    cuts: tuple[str, ...] = ()  # as the option `bins` takes them
     gives_decision_away: bool = False
     missing: int = 0  # rows that are empty, or marked as missing
     markers: tuple[str, ...] = ()  # the values that stand for "unknown"
@@ -117,7 +117,7 @@ class Roles:
 
 
 @dataclass(frozen=True)
-class Outside:
+class Background:
     """What is known from outside a table about who is protected. It names scratch tables."""
 
     profiles: str | None  # a background's one-hot table
@@ -138,12 +138,12 @@ class Terms:
     adverse: int
     left_out: int = 0
     notes: tuple[str, ...] = ()
-    outside: Outside | None = None
+    background: Background | None = None
 
     @property
     def counted_groups(self) -> tuple[Group, ...]:
         """The groups that the table itself tells apart."""
-        if not self.outside:
+        if not self.background:
             return self.groups
         return (everyone(self.rows, min(group.support for group in self.groups)),)
 

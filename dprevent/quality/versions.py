@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 from dprevent.columns.profiler import ColumnProfiler
 from dprevent.engines.base import Relation
-from dprevent.errors import TableError
+from dprevent.errors import TableError, flag
 from dprevent.findings.audit import Audit
 from dprevent.model.columns import Field
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Roles
 from dprevent.quality.frequent import FrequentRules
 from dprevent.tables.source import Table
-from dprevent.terms.decision import weighted
-from dprevent.terms.groups import count_cells
+from dprevent.terms.decision import WeightOption, weighted
+from dprevent.terms.groups import count_by_group_bits
 from dprevent.terms.rebind import rebind
 from dprevent.text import fold, listed
 
@@ -71,9 +71,9 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
             f"paired with those of {before.label} to supply that. Name a unique column with --key."
         )
 
-    option = "--weight" if settings.weight else "--survey-weight"
+    option: WeightOption = "weight" if settings.weight else "survey_weight"
     added = settings.weight or settings.survey_weight if not terms.roles.weight else None
-    extra = [after.field(added, option)] if added else []
+    extra = [after.field(added, flag(option))] if added else []
     rows = engine.view(
         "quality/aligned",
         found=found,
@@ -92,7 +92,7 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     frequent_roles = replace(frequent.roles, columns=roles.columns)
     if extra:
         roles = _with_weights(earlier, table, roles, fields[-1], option)
-    if not any(cell.c for cell in count_cells(engine, table, roles)):
+    if not any(cell.c for cell in count_by_group_bits(engine, table, roles)):
         raise TableError(
             f"No counted row of {after.label} meets {listed(m.label for m in roles.adverse)}."
         )
@@ -114,7 +114,9 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     )
 
 
-def _with_weights(earlier: Audit, table: Table, roles: Roles, field: Field, option: str) -> Roles:
+def _with_weights(
+    earlier: Audit, table: Table, roles: Roles, field: Field, option: WeightOption
+) -> Roles:
     survey = ColumnProfiler(
         earlier.engine, table, earlier.terms.settings, [field], compared=[field.name]
     )

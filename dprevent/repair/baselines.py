@@ -14,7 +14,7 @@ from dprevent.findings.proxies import find_proxies
 from dprevent.model.columns import Column, Field
 from dprevent.repair.candidates import Candidates, Reason
 from dprevent.repair.method import Job, Repair, Reshaped
-from dprevent.terms.groups import count_cells
+from dprevent.terms.groups import count_by_group_bits
 from dprevent.text import counted, fold, listed
 
 _STRATUM = {"group_bits": "bigint", "adverse": "integer"}
@@ -38,7 +38,7 @@ def _strata(job: Job) -> Iterator[_Stratum]:
     audit, terms = job.audit, job.audit.terms
     rate = Fraction(terms.adverse, terms.rows)
     for cell in sorted(
-        count_cells(audit.engine, audit.table, terms.roles), key=lambda c: c.group_bits
+        count_by_group_bits(audit.engine, audit.table, terms.roles), key=lambda c: c.group_bits
     ):
         yield _Stratum(cell.group_bits, 1, cell.c, cell.n * rate)
         yield _Stratum(cell.group_bits, 0, cell.n - cell.c, cell.n * (1 - rate))

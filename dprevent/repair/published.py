@@ -55,7 +55,7 @@ class Case:
     def others(self, amount: int, edits: Sequence[Edit], new_adverse: int) -> Move:
         """A move of favourable rows of the context that are in neither the group nor the proxy."""
         terms = self.pool.terms
-        outside: list[Bits] = [] if terms.outside else [self.group]
+        outside: list[Bits] = [] if terms.background else [self.group]
         if self.rule.kind == "indirect":
             outside.append(self.bits("x"))
         if terms.settings.by_reference or terms.settings.measure.against == "control":

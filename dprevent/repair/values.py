@@ -22,7 +22,7 @@ def favourable_value(decision: Decision, change_to: str | None) -> str:
         return written(value)
     number = column.number_of(change_to)
     if number is None or not decision.roles.needs_number:
-        raise no_such_value("--change-to", change_to, column, decision.favourable, "favourable ")
+        raise no_such_value("change_to", change_to, column, decision.favourable, "favourable ")
     value = Value(None, number, change_to, 0, ())
     excluded = [match for match in decision.roles.exclude if match.column == name]
     if meets(column, [*decision.roles.adverse, *excluded], value):

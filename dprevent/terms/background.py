@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from dprevent.columns.expressions import filled, row_number, row_text
 from dprevent.columns.profiler import ColumnProfiler
 from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Engine, Row
-from dprevent.errors import TableError
+from dprevent.errors import TableError, flag
 from dprevent.model.columns import Field
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Group, Outside, Roles, Terms
+from dprevent.model.terms import Background, Group, Roles, Terms
 from dprevent.tables.source import Table
 from dprevent.terms.decision import weighted
-from dprevent.terms.groups import Protected, count_cells, make_groups, resolve_protected
+from dprevent.terms.groups import Protected, count_by_group_bits, make_groups, resolve_protected
 from dprevent.terms.rebind import matches_of, profile_like
 from dprevent.text import fold, listed
 
@@ -21,12 +22,12 @@ UNMATCHED_SHOWN = 20
 
 
 @dataclass(frozen=True)
-class Background:
+class BackgroundTable:
     table: Table
     protected: Protected
     groups: tuple[Group, ...]  # each with the rows that its share implies in the audited table
 
-    def shares(self, field: Field) -> bool:
+    def has_key(self, field: Field) -> bool:
         """Whether a column of the audited table can be a key into the background."""
         theirs = {fold(name) for name in self.table.names} - set(
             map(fold, self.protected.roles.columns)
@@ -34,28 +35,28 @@ class Background:
         return fold(field.name) in theirs
 
 
-def read_background(engine: Engine, table: Table, settings: Settings, rows: int) -> Background:
+def read_background(engine: Engine, table: Table, settings: Settings, rows: int) -> BackgroundTable:
     """`rows` is the size of the audited table."""
     settings = replace(settings, categorical=(), bins=_own_bins(settings, table))
     if not table.records:
-        raise TableError(f"--background: {table.label} has no rows.")
+        raise TableError(flag("background") + f": {table.label} has no rows.")
     table, settings = _shares_as_counts(engine, table, settings)
     roles = Roles({}, ())
     if settings.background_weight:
-        field = table.field(settings.background_weight, "--background-weight")
+        field = table.field(settings.background_weight, flag("background_weight"))
         with engine.scope():
             columns = ColumnProfiler(
                 engine, table, settings, [field], compared=[field.name]
             ).columns
-        roles = weighted(engine, table, Roles(columns, ()), field.name, "--background-weight")
+        roles = weighted(engine, table, Roles(columns, ()), field.name, "background_weight")
     protected = resolve_protected(engine, table, settings, roles)
-    cells = count_cells(engine, table, protected.roles)
-    masses = [cell.wn if roles.survey_scale else cell.n for cell in cells]
+    counts = count_by_group_bits(engine, table, protected.roles)
+    masses = [count.wn if roles.survey_scale else count.n for count in counts]
     implied = [
-        Row(group_bits=c.group_bits, n=rows * mass / sum(masses))
-        for c, mass in zip(cells, masses, strict=True)
+        Row(group_bits=count.group_bits, n=rows * mass / sum(masses))
+        for count, mass in zip(counts, masses, strict=True)
     ]
-    return Background(table, protected, make_groups(implied, protected, settings))
+    return BackgroundTable(table, protected, make_groups(implied, protected, settings))
 
 
 def _own_bins(settings: Settings, table: Table) -> tuple[str, ...]:
@@ -65,32 +66,47 @@ def _own_bins(settings: Settings, table: Table) -> tuple[str, ...]:
 
 def _shares_as_counts(engine: Engine, table: Table, settings: Settings) -> tuple[Table, Settings]:
     """Where bare protected columns hold each area's share of a group, as a census prints them."""
-    conditions = [parse_condition(text, table.names, "--protected") for text in settings.protected]
+    conditions = [
+        parse_condition(text, table.names, flag("protected")) for text in settings.protected
+    ]
     if any(condition.operator for condition in conditions):
         return table, settings
     shares = [table.field(condition.column, "") for condition in conditions]
     weights = [
-        table.field(name, "--background-weight") for name in [settings.background_weight] if name
+        table.field(name, flag("background_weight"))
+        for name in [settings.background_weight]
+        if name
     ]
-    survey = ColumnProfiler(
+    profiler = ColumnProfiler(
         engine, table, settings, shares + weights, compared=[w.name for w in weights]
     )
-    shapes = [survey.shapes[field.name] for field in shares]
+    shapes = [profiler.shapes[field.name] for field in shares]
     if not all(shape.fractions and shape.largest <= 1 for shape in shapes):
         return table, settings
     names = listed(field.name for field in shares)
-    if not weights or not survey.columns[weights[0].name].format:
+    if not weights or not profiler.columns[weights[0].name].format:
         raise TableError(
-            f"{names} holds shares, so name each row's population with --background-weight."
+            f"{names} holds shares, so name each row's population with "
+            + flag("background_weight")
+            + "."
         )
-    rows = counted_rows(engine, table.rows, Roles(survey.columns, ()))
-    total = engine.one("terms/background_share_total", rows=rows, shares=shares)
-    if total.largest > 1.01 or total.smallest < 0:
+    rows = counted_rows(engine, table.rows, Roles(profiler.columns, ()))
+    numbers = {field.name: row_number(profiler.columns[field.name]) for field in shares}
+    total = " + ".join(numbers[field.name] for field in shares)
+    found = engine.one(
+        "terms/background.share_range", rows=rows, shares=list(numbers.values()), total=total
+    )
+    if found.largest > 1.01 or found.smallest < 0:
         raise TableError(
             f"The shares {names} are not those of separate groups. Audit one at a time."
         )
-    counts = engine.table(
-        "terms/background_shares", rows=rows, table=table, shares=shares, weight=weights[0]
+    people = engine.table(
+        "terms/background.shares_as_counts",
+        rows=rows,
+        places=[field.position for field in table.fields],
+        shares=numbers,
+        total=total,
+        population=row_number(profiler.columns[weights[0].name]),
     )
     width = len(table.fields)
     hidden = {*shares, *weights}
@@ -100,7 +116,7 @@ def _shares_as_counts(engine: Engine, table: Table, settings: Settings) -> tuple
     ]
     fields += [Field("group", width), Field("#people", width + 1, "number", "DOUBLE")]
     return (
-        replace(table, fields=tuple(fields), rows=counts, records=counts.rows),
+        replace(table, fields=tuple(fields), rows=people, records=people.rows),
         replace(
             settings,
             protected=tuple(f"group={f.name}" for f in shares),
@@ -109,7 +125,7 @@ def _shares_as_counts(engine: Engine, table: Table, settings: Settings) -> tuple
     )
 
 
-def link(engine: Engine, table: Table, terms: Terms, background: Background) -> Outside:
+def link(engine: Engine, table: Table, terms: Terms, background: BackgroundTable) -> Background:
     """Put the background into the table's items, and see how well their keys match."""
     keys = terms.with_role("context")
     if not keys:
@@ -129,7 +145,7 @@ def link(engine: Engine, table: Table, terms: Terms, background: Background) -> 
                 "terms/background_profiles", profiles=profiles, layout=terms.layout, count=count
             )
         )
-        return Outside(keep[0].name, None, *_coverage(engine, table, terms, keys, theirs))
+        return Background(keep[0].name, None, *_coverage(engine, table, terms, keys, theirs))
 
 
 def _coverage(
@@ -145,25 +161,27 @@ def _coverage(
         own = ColumnProfiler(engine, table, terms.settings, fields, roles=terms.roles, like=like)
         places = {at: theirs.columns[c.field.name].field.position for at, c in exact.items()}
         unmatched = engine.table(
-            "terms/background_unmatched",
+            "terms/background.unmatched",
             own=own.read_values,
             theirs=theirs.read_values,
             places=places,
         )
         found = engine.fetch(
-            "terms/background_unmatched_list", unmatched=unmatched, most=UNMATCHED_SHOWN
+            "terms/background.commonest_unmatched", unmatched=unmatched, most=UNMATCHED_SHOWN
         )
     rows = counted_rows(engine, table.rows, terms.roles)
     covered = engine.one(
-        "terms/background_covered",
+        "terms/background.covered",
         rows=rows,
-        roles=terms.roles,
-        columns=columns,
+        weighting=terms.roles.weighting,
+        has_key=" or ".join(map(filled, columns)),
         unmatched=unmatched,
+        texts={place: row_text(column) for place, column in exact.items()},
+        numbers={place: row_number(column) for place, column in exact.items() if column.format},
     )
     shown = tuple(
         f"{exact[row.place].field.name}="
         + (row.raw.strip() if row.number is None else exact[row.place].show(row.number))
         for row in found
     )
-    return covered.n or 0, shown, found[0].total if found else 0
+    return covered.n or 0, shown, found[0].unmatched_values if found else 0

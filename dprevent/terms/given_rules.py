@@ -9,12 +9,12 @@ from dprevent.columns.matching import find_value, resolve
 from dprevent.columns.profiler import ColumnProfiler, Value
 from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Engine
-from dprevent.errors import LimitError, TableError
+from dprevent.errors import LimitError, TableError, flag
 from dprevent.model import limits
 from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import Condition
 from dprevent.model.layout import ItemColumn, Layout
-from dprevent.model.terms import Group, Outside, Reading, Terms
+from dprevent.model.terms import Background, Group, Reading, Terms
 from dprevent.tables.source import Table
 from dprevent.terms.background import UNMATCHED_SHOWN
 from dprevent.terms.groups import support
@@ -27,21 +27,21 @@ def with_given_rules(engine: Engine, table: Table, terms: Terms, source: Table) 
     rules = read_rules(engine, source, table, terms)
     conditions = [c for rule in rules for c in rule.context + rule.proxy]
     with engine.scope():
-        survey = ColumnProfiler(
+        profiler = ColumnProfiler(
             engine,
             table,
             terms.settings,
-            [table.field(condition.column, OPTION) for condition in conditions],
+            [table.field(condition.column, flag(OPTION)) for condition in conditions],
             roles=terms.roles,
             compared={condition.column for condition in conditions if condition.compares},
         )
-        values = survey.common_values(sorted({condition.value for condition in conditions}))
+        values = profiler.common_values(sorted({condition.value for condition in conditions}))
     unmatched = {
         condition
         for condition in set(conditions)
         if not condition.compares
         and not find_value(
-            condition.value, survey.columns[condition.column], values[condition.column]
+            condition.value, profiler.columns[condition.column], values[condition.column]
         )
     }
     labels = sorted({rule.group for rule in rules})
@@ -64,13 +64,14 @@ def with_given_rules(engine: Engine, table: Table, terms: Terms, source: Table) 
     for rule in rules:
         if unmatched.isdisjoint(rule.context + rule.proxy) and all(rule.betas):
             context, proxy = (
-                _items(part, survey.columns, values) for part in (rule.context, rule.proxy)
+                _items(part, profiler.columns, values) for part in (rule.context, rule.proxy)
             )
             if len(context | proxy) <= (terms.settings.max_context or math.inf):
                 key = (labels.index(rule.group), context, context | proxy)
                 if known.setdefault(key, rule.betas) != rule.betas:
                     raise TableError(
-                        f"{OPTION} has two sets of betas for {listed(m.label for m in key[2])}."
+                        flag(OPTION)
+                        + f" has two sets of betas for {listed(m.label for m in key[2])}."
                     )
 
     layout = _lay_out([premise for *_, premise in known])
@@ -84,7 +85,7 @@ def with_given_rules(engine: Engine, table: Table, terms: Terms, source: Table) 
         {"group_id": "integer"} | dict.fromkeys(names, "bigint"),
         [(group, *words(b), *words(x), *betas, least) for (group, b, x), betas in known.items()],
     )
-    roles = terms.roles.reading(survey.columns)
+    roles = terms.roles.reading(profiler.columns)
     rows = counted_rows(engine, table.rows, roles)
     profiles = engine.view("counting/profiles", rows=rows, roles=roles, layout=layout)
     covered = engine.one(
@@ -97,10 +98,10 @@ def with_given_rules(engine: Engine, table: Table, terms: Terms, source: Table) 
         groups=groups,
         layout=layout,
         readings=tuple(
-            Reading(r.column, "context") if r.column in survey.columns else r
+            Reading(r.column, "context") if r.column in profiler.columns else r
             for r in terms.readings
         ),
-        outside=Outside(None, loaded.name, covered.n, shown, len(unmatched)),
+        background=Background(None, loaded.name, covered.n, shown, len(unmatched)),
     )
 
 
@@ -117,7 +118,7 @@ def _items(
     for name, matches in by_column.items():
         label = " & ".join(match.label for match in matches)
         if len(matches) > 1 and not all(match.bounds for match in matches):
-            raise TableError(f"{OPTION}: '{label}' is not a range of numbers.")
+            raise TableError(flag(OPTION) + f": '{label}' is not a range of numbers.")
         bounds = tuple(("!=" if m.negated else o, x) for m in matches for o, x in m.bounds)
         items.add(matches[0] if len(matches) == 1 else Match(name, label, bounds=bounds))
     return frozenset(items)
@@ -134,6 +135,6 @@ def _lay_out(premises: Sequence[frozenset[Match]]) -> Layout:
         bit += len(items)
     if bit > limits.ITEMS:
         raise LimitError(
-            f"{OPTION} names more than {limits.ITEMS:,} conditions, which is the limit."
+            flag(OPTION) + f" names more than {limits.ITEMS:,} conditions, which is the limit."
         )
     return Layout(tuple(columns), max(map(len, premises), default=0))

@@ -11,7 +11,7 @@ from dprevent.columns.matching import resolve
 from dprevent.columns.profiler import ColumnProfiler, Value
 from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Engine, Relation, Row
-from dprevent.errors import LimitError, OptionError, TableError
+from dprevent.errors import LimitError, OptionError, TableError, flag
 from dprevent.model import limits
 from dprevent.model.columns import Column, Match
 from dprevent.model.conditions import parse_condition
@@ -21,7 +21,7 @@ from dprevent.tables.source import Table
 from dprevent.terms.decision import meets
 from dprevent.text import fold, skeleton
 
-_MOST_CELLS = 20_000
+_MOST_COMBINATIONS = 20_000
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,12 @@ class Protected:
 
 
 def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: Roles) -> Protected:
-    conditions = [parse_condition(text, table.names, "--protected") for text in settings.protected]
-    controls = [parse_condition(text, table.names, "--reference") for text in settings.reference]
+    conditions = [
+        parse_condition(text, table.names, flag("protected")) for text in settings.protected
+    ]
+    controls = [
+        parse_condition(text, table.names, flag("reference")) for text in settings.reference
+    ]
     decision = roles.decision.field.name if roles.adverse else None
     if any(condition.column == decision for condition in conditions + controls):
         raise OptionError(f"'{decision}' is the decision, so it cannot also make a group.")
@@ -43,23 +47,23 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
     compared |= {name for name, column in roles.columns.items() if column.format}
     with engine.scope():
         fields = [table.field(condition.column, "") for condition in conditions + controls]
-        survey = ColumnProfiler(engine, table, settings, fields, roles=roles, compared=compared)
-        values = survey.common_values([condition.value for condition in conditions + controls])
-        survey.codes |= set(survey.columns) - bare
-        bins = find_bins(survey, asked)
+        profiler = ColumnProfiler(engine, table, settings, fields, roles=roles, compared=compared)
+        values = profiler.common_values([condition.value for condition in conditions + controls])
+        profiler.codes |= set(profiler.columns) - bare
+        bins = find_bins(profiler, asked)
 
     reference = tuple(
-        resolve(c, survey.columns[c.column], values[c.column], "--reference") for c in controls
+        resolve(c, profiler.columns[c.column], values[c.column], "reference") for c in controls
     )
     named, matches = set(), []
     for condition in conditions:
         name = condition.column
         if condition.operator:
-            match = resolve(condition, survey.columns[name], values[name], "--protected")
+            match = resolve(condition, profiler.columns[name], values[name], "protected")
             named.add(match)
             matches.append(match)
             continue
-        column = survey.columns[name]
+        column = profiler.columns[name]
         own = bins[name].matches() if name in bins else []
         own += [
             value.match(name)
@@ -68,9 +72,9 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
             and not (name in bins and bins[name].takes(value))
         ]
         if not own:
-            raise TableError(f"--protected: column '{name}' has no values.")
+            raise TableError(flag("protected") + f": column '{name}' has no values.")
         matches += [match for match in own if not _within(column, match, reference)]
-    for name in survey.columns:
+    for name in profiler.columns:
         repeats = [value for value in values[name] if value.text == fold(name)]
         if (
             decision
@@ -78,21 +82,21 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
             and fold(decision) in roles.decision.spellings
             and name not in roles.columns
         ):
-            _refuse_second_header(engine, table, roles, survey, repeats[0].match(name))
-    _refuse_lookalikes(named, matches, values, survey.columns)
+            _refuse_second_header(engine, table, roles, profiler, repeats[0].match(name))
+    _refuse_lookalikes(named, matches, values, profiler.columns)
     unique = sorted(set(matches), key=lambda match: (match.column.lower(), match.label))
     control_columns = tuple(sorted({match.column for match in (*unique, *reference)}))
     most = limits.PROTECTED_CONDITIONS - len(control_columns)
     if len(unique) > most:
         widest = Counter(match.column for match in unique).most_common(1)[0][0]
         raise LimitError(
-            f"--protected gives more than {most} groups before they are "
+            flag("protected") + f" gives more than {most} groups before they are "
             f"combined, which is the limit. Name the values of '{widest}' that matter, "
-            "or cut it with --bins."
+            "or cut it with " + flag("bins") + "."
         )
     return Protected(
         replace(
-            roles.reading(survey.columns),
+            roles.reading(profiler.columns),
             protected=tuple(unique),
             reference=reference,
             control_columns=control_columns,
@@ -103,10 +107,10 @@ def resolve_protected(engine: Engine, table: Table, settings: Settings, roles: R
                 name,
                 "protected",
                 cuts=bins[name].spelled if name in bins else (),
-                missing=survey.shapes[name].missing_n,
-                markers=survey.columns[name].shown_markers,
+                missing=profiler.shapes[name].missing_n,
+                markers=profiler.columns[name].shown_markers,
             )
-            for name in survey.columns
+            for name in profiler.columns
         ),
     )
 
@@ -126,7 +130,10 @@ def _refuse_lookalikes(
                 raise TableError(
                     f"In column '{match.column}', '{value.shown}' is spelled almost like the group "
                     f"{match.label}, but would not count in it. Correct the table, or name it too with "
-                    "--protected or --exclude."
+                    + flag("protected")
+                    + " or "
+                    + flag("exclude")
+                    + "."
                 )
 
 
@@ -146,47 +153,58 @@ def _within(column: Column, match: Match, reference: Sequence[Match]) -> bool:
 
 
 def _refuse_second_header(
-    engine: Engine, table: Table, roles: Roles, survey: ColumnProfiler, match: Match
+    engine: Engine, table: Table, roles: Roles, profiler: ColumnProfiler, match: Match
 ) -> None:
     """Joined files repeat their header, which would pass for one favourable decision."""
     name = roles.decision.field.name
     header = (match, Match(name, "", fold(name)))
-    cells = count_cells(engine, table, replace(roles.reading(survey.columns), protected=header))
-    if len(cells) > 1 and {cell.group_bits for cell in cells} == {0, 3}:
+    counts = count_by_group_bits(
+        engine, table, replace(roles.reading(profiler.columns), protected=header)
+    )
+    if len(counts) > 1 and {count.group_bits for count in counts} == {0, 3}:
         raise TableError(
             f"The header of {table.label} is repeated among its rows. "
-            f"Remove it there, add --exclude '{name}={name}', or leave out --names."
+            f"Remove it there, add "
+            + flag("exclude")
+            + f" '{name}={name}', or leave out "
+            + flag("names")
+            + "."
         )
 
 
-def count_cells(engine: Engine, table: Table, roles: Roles) -> list[Row]:
+def count_by_group_bits(engine: Engine, table: Table, roles: Roles) -> list[Row]:
     """The combinations of protected conditions that occur, with their counts."""
     with engine.scope():
         rows = counted_rows(engine, table.rows, roles)
-        cells = engine.fetch("terms/cells", rows=rows, roles=roles, most=_MOST_CELLS)
-    if len(cells) == _MOST_CELLS:
+        counts = engine.fetch(
+            "terms/groups.count_by_group_bits",
+            rows=rows,
+            weighting=roles.weighting,
+            most=_MOST_COMBINATIONS,
+        )
+    if len(counts) == _MOST_COMBINATIONS:
         raise _too_many_groups()
-    return cells
+    return counts
 
 
 def make_groups(
-    cells: Sequence[Row], protected: Protected, settings: Settings
+    counts: Sequence[Row], protected: Protected, settings: Settings
 ) -> tuple[Group, ...]:
     matches = protected.roles.protected
     sizes: Counter[int] = Counter(
         {1 << i: 0 for i, m in enumerate(matches) if m in protected.named}
     )
-    for cell in cells:
-        held = [i for i in range(len(matches)) if cell.group_bits >> i & 1]
+    for count in counts:
+        held = [i for i in range(len(matches)) if count.group_bits >> i & 1]
         by_column = itertools.groupby(held, key=lambda i: matches[i].column)
         for choice in itertools.product(*([0, *(1 << i for i in own)] for _, own in by_column)):
-            if any(choice) and cell.n:
-                sizes[sum(choice)] += cell.n
+            if any(choice) and count.n:
+                sizes[sum(choice)] += count.n
             if len(sizes) > limits.GROUPS:
                 raise _too_many_groups()
-    total = round(sum(cell.n for cell in cells))
+    total = round(sum(count.n for count in counts))
     if not sizes:
-        raise OptionError("--protected names no group besides the reference.")
+        raise OptionError(flag("protected") + " names no group besides the reference.")
     groups: list[Group] = []
     for mask in sorted(sizes, key=lambda mask: (mask.bit_count(), mask)):
         own = [match for i, match in enumerate(matches) if mask >> i & 1]
@@ -216,8 +234,8 @@ def support(settings: Settings, group_rows: int, all_rows: int) -> int:
     return max(LEAST_ROWS, -(-group_rows // 50))
 
 
-def load_members(engine: Engine, cells: Relation, groups: Sequence[Group]) -> Relation:
-    """Which of the cells in a relation make up which group."""
+def load_members(engine: Engine, counted: Relation, groups: Sequence[Group]) -> Relation:
+    """Which of a relation's `group_bits` belong to which group."""
     listed = engine.load(
         {
             "group_id": "integer",
@@ -228,11 +246,11 @@ def load_members(engine: Engine, cells: Relation, groups: Sequence[Group]) -> Re
         },
         [(group.id, group.mask, group.barring, group.support, group.floor) for group in groups],
     )
-    return engine.table("terms/members", cells=cells, groups=listed)
+    return engine.table("terms/groups.members", counted=counted, groups=listed)
 
 
 def _too_many_groups() -> LimitError:
     return LimitError(
         f"The protected conditions combine into more than {limits.GROUPS:,} groups, which is the "
-        "limit. Give --protected fewer columns, or values in place of bare columns."
+        "limit. Give " + flag("protected") + " fewer columns, or values in place of bare columns."
     )

@@ -9,7 +9,7 @@ from dprevent.columns.bins import Bins, find_bins
 from dprevent.columns.formats import is_serial
 from dprevent.columns.profiler import ColumnProfiler
 from dprevent.engines.base import Row
-from dprevent.errors import LimitError
+from dprevent.errors import LimitError, flag
 from dprevent.model import limits
 from dprevent.model.columns import DATE_FORMATS, Match
 from dprevent.model.layout import ItemColumn, Layout
@@ -36,43 +36,48 @@ class Items:
 
 
 def find_items(
-    survey: ColumnProfiler,
+    profiler: ColumnProfiler,
     groups: Sequence[Group],
     asked: Mapping[str, str],
     *,
     keep_outcomes: bool,
 ) -> tuple[list[Items], list[Reading]]:
-    """The items that reach the support in some group, and how each surveyed column was read."""
+    """The items that reach the support in some group, and how each profiled column was read."""
     dropped, least_support = {}, min(group.floor for group in groups)
-    for name, shape in survey.shapes.items():
-        if role := _unusable(survey, name, least_support, binned=name in asked):
+    for name, shape in profiler.shapes.items():
+        if role := _unusable(profiler, name, least_support, binned=name in asked):
             dropped[name] = role
         elif not keep_outcomes and filled_in_afterwards(name, shape):
             dropped[name] = "outcome"
-    survey.forget(dropped)
+    profiler.forget(dropped)
     readings = [
-        Reading(name, role, missing=survey.shapes[name].missing_n) for name, role in dropped.items()
+        Reading(name, role, missing=profiler.shapes[name].missing_n)
+        for name, role in dropped.items()
     ]
-    if not survey.columns:
+    if not profiler.columns:
         return [], readings
 
-    bins = find_bins(survey, asked)
-    found = survey.engine.fetch(
+    bins = find_bins(profiler, asked)
+    found = profiler.engine.fetch(
         "terms/frequent_values",
-        read_values=survey.read_values,
-        members=load_members(survey.engine, survey.values, groups),
+        read_values=profiler.read_values,
+        members=load_members(profiler.engine, profiler.values, groups),
         binned=[binned.column.field.position for binned in bins.values()],
         most=10 * limits.ITEMS,
     )
-    values = survey.gather(found)
+    values = profiler.gather(found)
     if len(found) == 10 * limits.ITEMS or sum(map(len, values.values())) > limits.ITEMS:
         widest = max(values, key=lambda name: len(values[name]))
         raise LimitError(
             f"More than {limits.ITEMS:,} values are common enough to be contexts, which is the "
-            f"limit. Raise --min-support, or use --ignore on a column such as '{widest}'."
+            f"limit. Raise "
+            + flag("min_support")
+            + ", or use "
+            + flag("ignore")
+            + f" on a column such as '{widest}'."
         )
     columns = []
-    for name, shape in ((name, survey.shapes[name]) for name in survey.columns):
+    for name, shape in ((name, profiler.shapes[name]) for name in profiler.columns):
         if name not in bins and [value.rows for value in values[name]] == [shape.n]:
             readings.append(Reading(name, "constant"))
             continue
@@ -82,15 +87,15 @@ def find_items(
             ranges = bins[name].matches()
             shares |= dict.fromkeys(ranges, (1 - shape.missing_n / shape.n) / len(ranges))
         columns.append(Items(name, shares))
-        readings.append(_context_reading(survey, name, bins.get(name)))
+        readings.append(_context_reading(profiler, name, bins.get(name)))
     return columns, readings
 
 
-def _unusable(survey: ColumnProfiler, name: str, least_support: int, *, binned: bool) -> str:
-    shape, column = survey.shapes[name], survey.columns[name]
+def _unusable(profiler: ColumnProfiler, name: str, least_support: int, *, binned: bool) -> str:
+    shape, column = profiler.shapes[name], profiler.columns[name]
     if not shape.spellings or shape.top == shape.n:
         return "constant"
-    ranged = column.format and name not in survey.codes
+    ranged = column.format and name not in profiler.codes
     scattered = 2 * shape.spellings > shape.records and shape.top < least_support and not ranged
     return "identifier" if not binned and (scattered or is_serial(column.field, shape)) else ""
 
@@ -118,11 +123,11 @@ def gives_decision_away(shape: Row) -> bool:
     return bool(telling and 10 * shape.spellings <= shape.records)
 
 
-def _context_reading(survey: ColumnProfiler, name: str, bins: Bins | None) -> Reading:
-    shape, column = survey.shapes[name], survey.columns[name]
+def _context_reading(profiler: ColumnProfiler, name: str, bins: Bins | None) -> Reading:
+    shape, column = profiler.shapes[name], profiler.columns[name]
     if column.format in DATE_FORMATS:
         kind = "date"
-    elif not bins and shape.as_plain and (name in survey.codes or shape.leading_zeros):
+    elif not bins and shape.as_plain and (name in profiler.codes or shape.leading_zeros):
         kind = "code"
     else:
         kind = "number" if column.format and 2 * shape.as_point >= shape.known else "category"

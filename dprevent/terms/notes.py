@@ -1,6 +1,7 @@
 """What a user should know about how their table was read."""
 
 from dprevent.columns.markers import marker_notes
+from dprevent.errors import flag
 from dprevent.model.columns import USUAL_FIRST_YEAR
 from dprevent.model.terms import Terms
 from dprevent.terms.decision import Decision
@@ -20,7 +21,7 @@ def notes_on(terms: Terms, decision: Decision, left_out: int) -> list[str]:
         notes.append(
             f"These values of '{name}' count as favourable: "
             f"{listed((value.shown for value in decision.favourable), 10)}. "
-            "Use --exclude for any that is not a decision."
+            "Use " + flag("exclude") + " for any that is not a decision."
         )
     notes += [
         f"'{reading.column}' is missing in {counted(reading.missing, 'row')}, which hides who is in a group."
@@ -44,13 +45,15 @@ def notes_on(terms: Terms, decision: Decision, left_out: int) -> list[str]:
     if telling := [reading.column for reading in terms.readings if reading.gives_decision_away]:
         notes.append(
             f"These columns give the decision away: {listed(telling)}. They stay in contexts, since "
-            "perfect redlining looks the same. Use --ignore for any that only records the outcome."
+            "perfect redlining looks the same. Use "
+            + flag("ignore")
+            + " for any that only records the outcome."
         )
-    if outside := terms.outside:
-        unmatched = f" No match for {counted(outside.unmatched_count, 'key')}: {listed(outside.unmatched, 5)}."
+    if background := terms.background:
+        unmatched = f" No match for {counted(background.unmatched_count, 'key')}: {listed(background.unmatched, 5)}."
         notes.append(
-            f"The background covers {outside.covered:,} of {counted(terms.rows, 'row')}."
-            f"{unmatched if outside.unmatched else ''} Its bounds hold only if it describes the "
+            f"The background covers {background.covered:,} of {counted(terms.rows, 'row')}."
+            f"{unmatched if background.unmatched else ''} Its bounds hold only if it describes the "
             "same people as the table."
         )
     return notes

@@ -28,20 +28,20 @@ def profile_like(
     """Read these columns of `table` as `roles` reads them, and find the spellings of `matches`."""
     fields = {name: replace(table.field(name, table.label), name=name) for name in names}
     like = {name: roles.columns[name] for name in fields}
-    survey = ColumnProfiler(
+    profiler = ColumnProfiler(
         engine, table, replace(settings, categorical=()), fields.values(), like=like
     )
-    survey.common_values(
+    profiler.common_values(
         sorted({match.text for match in matches if match.text and match.column in fields})
     )
-    return survey
+    return profiler
 
 
 def rebind(
     engine: Engine, table: Table, settings: Settings, roles: Roles, *layouts: Layout
 ) -> Roles:
     with engine.scope():
-        survey = profile_like(
+        profiler = profile_like(
             engine, table, settings, roles, roles.columns, matches_of(roles, *layouts)
         )
-    return replace(roles, columns=survey.columns)
+    return replace(roles, columns=profiler.columns)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from dprevent.columns.bins import asked_bins
 from dprevent.columns.profiler import ColumnProfiler
 from dprevent.engines.base import Engine, Row
-from dprevent.errors import OptionError, TableError
+from dprevent.errors import OptionError, TableError, flag
 from dprevent.model import limits
 from dprevent.model.columns import Column, Field
 from dprevent.model.layout import Layout
@@ -15,7 +15,7 @@ from dprevent.model.terms import Group, Reading, Roles, Terms, everyone
 from dprevent.tables.source import Table
 from dprevent.terms.background import link, read_background
 from dprevent.terms.decision import Decision
-from dprevent.terms.groups import count_cells, make_groups, resolve_protected
+from dprevent.terms.groups import count_by_group_bits, make_groups, resolve_protected
 from dprevent.terms.items import (
     default_length,
     estimate_contexts,
@@ -46,17 +46,17 @@ def resolve_terms(
         protected = resolve_protected(engine, table, settings, roles)
         roles = protected.roles
         readings |= {reading.column: reading for reading in protected.readings}
-    cells = count_cells(engine, table, roles)
-    _check_decisions(cells, roles, table)
-    rows = sum(cell.n for cell in cells)
+    counts = count_by_group_bits(engine, table, roles)
+    _check_decisions(counts, roles, table)
+    rows = sum(count.n for count in counts)
     if not outside:
-        groups = make_groups(cells, protected, settings)
+        groups = make_groups(counts, protected, settings)
     elif settings.background is not None:
         background = read_background(engine, outside, settings, rows)
         groups = background.groups
     for name, role in ((roles.weight, "weight"), (settings.key, "key")):
         if name:
-            column = table.field(name, f"--{role}").name
+            column = table.field(name, flag(role)).name
             readings.setdefault(column, Reading(column, role))
     terms = Terms(
         settings,
@@ -65,23 +65,23 @@ def resolve_terms(
         Layout((), 0),
         tuple(readings.get(name, Reading(name, "ignored")) for name in table.names),
         rows=rows,
-        adverse=sum(cell.c for cell in cells),
+        adverse=sum(count.c for count in counts),
     )
     if outside and not background:
         from dprevent.terms.given_rules import with_given_rules
 
         terms = with_given_rules(engine, table, terms, outside)
     elif background:
-        fields = [f for f in _context_fields(table, settings, readings) if background.shares(f)]
+        fields = [f for f in _context_fields(table, settings, readings) if background.has_key(f)]
         terms = _with_contexts(
             engine, table, terms, fields, [everyone(rows, min(g.support for g in groups))]
         )
-        terms = replace(terms, outside=link(engine, table, terms, background))
+        terms = replace(terms, background=link(engine, table, terms, background))
     else:
         terms = _with_contexts(
             engine, table, terms, _context_fields(table, settings, readings), groups
         )
-    left_out = table.records - sum(cell.records for cell in cells)
+    left_out = table.records - sum(count.records for count in counts)
     return replace(
         terms, left_out=left_out, notes=(*table.notes, *notes_on(terms, decision, left_out))
     )
@@ -96,19 +96,23 @@ def _with_contexts(
     names = [*table.names, *(text.partition("=")[0] for text in settings.bins if settings.outside)]
     asked = asked_bins(settings, names[::-1])
     with engine.scope():
-        survey = ColumnProfiler(engine, table, settings, fields, roles=terms.roles, compared=asked)
-        items, read = find_items(survey, groups, asked, keep_outcomes=settings.context is not None)
+        profiler = ColumnProfiler(
+            engine, table, settings, fields, roles=terms.roles, compared=asked
+        )
+        items, read = find_items(
+            profiler, groups, asked, keep_outcomes=settings.context is not None
+        )
     wanted = default_length(len(items)) if settings.max_context is None else settings.max_context
     length = int(min(wanted, len(items)))
     if settings.max_context is not None or settings.min_support:
         share = min(group.support / max(group.rows, 1) for group in groups)
         if share <= 1:
             limits.check_contexts(estimate_contexts(items, share, length) / 2)
-    legitimate = [table.field(name, "--explained-by").name for name in settings.explained_by]
+    legitimate = [table.field(name, flag("explained_by")).name for name in settings.explained_by]
     readings = {reading.column: reading for reading in read}
     return replace(
         terms,
-        roles=terms.roles.reading(survey.columns),
+        roles=terms.roles.reading(profiler.columns),
         layout=lay_out(items, length, free=legitimate),
         readings=tuple(readings.get(reading.column, reading) for reading in terms.readings),
     )
@@ -127,9 +131,9 @@ def shapes_of(
         ).shapes
 
 
-def _check_decisions(cells: Sequence[Row], roles: Roles, table: Table) -> None:
+def _check_decisions(counts: Sequence[Row], roles: Roles, table: Table) -> None:
     name = roles.decision.field.name
-    rows, adverse = sum(cell.n for cell in cells), sum(cell.c for cell in cells)
+    rows, adverse = sum(count.n for count in counts), sum(count.c for count in counts)
     if adverse in (0, rows):
         raise TableError(
             f"The decision '{name}' has only one value: {'every' if adverse else 'no'} counted row "
@@ -138,9 +142,9 @@ def _check_decisions(cells: Sequence[Row], roles: Roles, table: Table) -> None:
 
 
 def _context_fields(table: Table, settings: Settings, taken: dict[str, Reading]) -> list[Field]:
-    ignored = {table.field(name, "--ignore") for name in settings.ignore}
-    chosen = [table.field(name, "--context") for name in settings.context or ()]
-    chosen += [table.field(name, "--explained-by") for name in settings.explained_by]
+    ignored = {table.field(name, flag("ignore")) for name in settings.ignore}
+    chosen = [table.field(name, flag("context")) for name in settings.context or ()]
+    chosen += [table.field(name, flag("explained_by")) for name in settings.explained_by]
     for field in chosen:
         if all(other.name in taken for other in chosen):
             raise OptionError(

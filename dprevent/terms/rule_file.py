@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from dprevent.columns import expressions
 from dprevent.engines.base import Engine, Row
-from dprevent.errors import LimitError, OptionError, TableError
+from dprevent.errors import LimitError, OptionError, TableError, flag
 from dprevent.model import limits
 from dprevent.model.conditions import Condition, parse_condition, readings
 from dprevent.model.terms import Terms
@@ -12,7 +13,7 @@ from dprevent.tables.source import Table
 from dprevent.text import fold, listed
 
 COLUMNS = ("group", "proxy", "context", "beta1", "beta2")
-OPTION = "--background-rules"
+OPTION = "background_rules"
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class GivenRule:
     group: str
     context: tuple[Condition, ...]
     proxy: tuple[Condition, ...]
-    betas: tuple[int, int, int]  # k_ax, k_x and k_ab of sql/macros/rule.sql
+    betas: tuple[int, int, int]  # as counts: group_in_premise, premise_rows, group_in_context
 
 
 def comparable(text: str) -> str:
@@ -34,13 +35,13 @@ def column_of(text: str) -> str:
 
 
 def read_rules(engine: Engine, source: Table, table: Table, terms: Terms) -> list[GivenRule]:
-    fields = {name: source.field(name, OPTION) for name in COLUMNS}
+    texts = {name: expressions.text(source.field(name, flag(OPTION))) for name in COLUMNS}
     rows = engine.fetch(
-        "terms/background_rule_rows", table=source, fields=fields, most=limits.GIVEN_RULES + 1
+        "terms/rule_file", rows=source.rows, texts=texts, most=limits.GIVEN_RULES + 1
     )
     if len(rows) > limits.GIVEN_RULES:
         raise LimitError(
-            f"{OPTION} has more than {limits.GIVEN_RULES:,} rules, which is the limit."
+            flag(OPTION) + f" has more than {limits.GIVEN_RULES:,} rules, which is the limit."
         )
     wanted = {comparable(text) for text in terms.settings.protected}
     taken = {reading.column for reading in terms.readings if reading.role != "ignored"}
@@ -55,14 +56,17 @@ def read_rules(engine: Engine, source: Table, table: Table, terms: Terms) -> lis
             own = {condition.column for condition in proxy}
             if not own or (own | taken).intersection(c.column for c in context) or own & taken:
                 raise TableError(
-                    f"{OPTION}: rule {row.row_id} needs a proxy, in columns other than its "
+                    flag(OPTION) + f": rule {row.row_id} needs a proxy, in columns other than its "
                     "context's and the decision."
                 )
             rules.append(GivenRule(group, context, proxy, _betas(row)))
     if not rules:
         found = listed(dict.fromkeys(row.group for row in rows)) or "none"
         raise OptionError(
-            f"{OPTION} has no rule about a --protected group. Its groups are {found}."
+            flag(OPTION)
+            + " has no rule about a "
+            + flag("protected")
+            + f" group. Its groups are {found}."
         )
     return rules
 
@@ -74,7 +78,7 @@ def _conditions(text: str, table: Table) -> tuple[Condition, ...]:
             parts[-1] += f" & {part}"  # an ampersand within a value
         else:
             parts.append(part)
-    return tuple(parse_condition(part, table.names, OPTION) for part in parts)
+    return tuple(parse_condition(part, table.names, flag(OPTION)) for part in parts)
 
 
 def _betas(row: Row) -> tuple[int, int, int]:
@@ -85,6 +89,8 @@ def _betas(row: Row) -> tuple[int, int, int]:
     except (ValueError, ZeroDivisionError):
         first = second = Fraction(-1)
     if not (0 <= first <= 1 and 0 <= second <= 1):
-        raise TableError(f"{OPTION}: the betas of rule {row.row_id} must be numbers from 0 to 1.")
+        raise TableError(
+            flag(OPTION) + f": the betas of rule {row.row_id} must be numbers from 0 to 1."
+        )
     both = first.numerator * second.numerator
     return both, first.numerator * second.denominator, second.numerator * first.denominator

@@ -1,5 +1,5 @@
-{# Each column's commonest values, its blanks, and the values that were asked for.
-   In: read_values, most, texts, numbers.
+-- Each column's commonest values, its blanks, and the values that were asked for.
+{# In: read_values, most, texts, numbers.
    Out: place, folded, number, raw, n: one row per spelling. #}
 with spelled as (
     select place, folded, number, raw, sum(n) as n
@@ -13,7 +13,7 @@ ranked as (
 select place, folded, number, raw, cast(n as bigint) as n
 from ranked
 where standing <= {{ most }}
-    or folded in ({{ ([""] + texts) | literal }})
+    or folded in (''{% for text in texts %}, {{ text | literal }}{% endfor %})
     {% if numbers %}
     or number in ({{ numbers | literal }})
     {% endif %}

@@ -1,5 +1,5 @@
-{# The values that could be markers or bands: some words, and each column's outermost numbers.
-   In: read_values, missing (a pattern for markers), banded (the places that may hold bands),
+-- The values that could be markers or bands: some words, and each column's outermost numbers.
+{# In: read_values, banded (the places that may hold bands),
        outermost (how many numbers at each end), texts and numbers (also wanted).
    Out: place, folded, number, raw, n, c: one row per spelling of a text, and one per number. #}
 with counted as (
@@ -7,7 +7,8 @@ with counted as (
         cast(sum(n) as bigint) as n, cast(sum(c) as bigint) as c
     from {{ read_values }}
     where number is not null
-        or regexp_matches(folded, {{ missing | literal }})
+        or regexp_matches(folded, {{ MISSING | literal }})
+        -- Beside a plus sign, a minus sign is a real value and no marker.
         or folded in ('+'{% for text in texts %}, {{ text | literal }}{% endfor %})
         {% if banded %}
         or place in ({{ banded | literal }}) and regexp_matches(folded, '[0-9]')

@@ -1,33 +1,33 @@
-{# values.sql with each value read in its column's format.
-   In: values, columns.
+-- The distinct values of some columns, each read in its column's format.
+{# In: values, places, readers (for each expression that reads `raw` as a number, the places that it serves),
+       markers (by place).
    Out: place, raw, stored, group_bits, n, c, either number or folded (the text as it is compared), and
-        marked (whether it is a marker). #}
-{% from "macros/reading.sql" import number, plain, finite, fold %}
+        marked (whether it stands for "unknown"). #}
+{% from "macros/text.sql" import finite, fold %}
 with parsed as (
     select *,
         case
-            {% for format, same_format in columns | selectattr("format") | groupby("format") if format not in ("native", "date") %}
-            {% for first_year, alike in same_format | groupby("first_year") %}
-            when place in ({{ alike | map(attribute="field.position") | list | literal }}) then {{ number("raw" if format == "plain" else plain("raw"), format, first_year) }}
-            {% endfor %}
+            {% for reader, served in readers.items() %}
+            when place in ({{ served | literal }}) then {{ reader }}
             {% endfor %}
             when true then stored
         end as parsed
     from {{ values }}
-    where place in ({{ columns | map(attribute="field.position") | list | literal }})
+    where place in ({{ places | literal }})
 ),
+-- Adding 0 turns -0 into 0.
 numbered as (
     select *, {{ finite("parsed") }} + 0 as number from parsed
 )
 select place, raw, stored, group_bits, n, c, number,
     case when number is null then coalesce({{ fold("raw") }}, '') end as folded,
     coalesce(false
-        {% for column in columns %}
-        {% if column.markers.numbers %}
-        or place = {{ column.field.position }} and number in ({{ column.markers.numbers | literal }})
+        {% for place, own in markers.items() %}
+        {% if own.numbers %}
+        or place = {{ place }} and number in ({{ own.numbers | literal }})
         {% endif %}
-        {% if column.markers.spellings %}
-        or place = {{ column.field.position }} and raw in ({{ column.markers.spellings | literal }})
+        {% if own.spellings %}
+        or place = {{ place }} and raw in ({{ own.spellings | literal }})
         {% endif %}
         {% endfor %}
     , false) as marked

@@ -1,9 +1,8 @@
-{# The two-digit years of a column of dates.
-   In: values, column. Out: short_year, one row for each. #}
-{% from "macros/reading.sql" import date_part, plain %}
+-- The two-digit years in a column of dates.
+{# In: values, place, year (an expression for the year that `raw` holds). Out: short_year. #}
 with years as (
-    select distinct {{ date_part(plain("raw"), column.format, "y") }} as short_year
+    select distinct {{ year }} as written_year
     from {{ values }}
-    where place = {{ column.field.position }}
+    where place = {{ place }}
 )
-select cast(short_year as integer) as short_year from years where length(short_year) = 2
+select cast(written_year as integer) as short_year from years where length(written_year) = 2

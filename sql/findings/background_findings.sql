@@ -8,7 +8,7 @@
 with promising as (
     select * from {{ premises }} where strong and frequent
 ),
-{% if terms.outside.rules %}
+{% if terms.background.rules %}
 pairs as (select * from promising),
 lengths as (select size, count(*) as tests from {{ premises }} group by size),
 {% else %}

@@ -4,7 +4,7 @@
         strong (whether beta2 + gamma > 1) and frequent (whether X -> C is). #}
 {% from "macros/rule.sql" import confident %}
 {% from "macros/words.sql" import length, renamed, same, words %}
-{% set layout, given = terms.layout, terms.outside.rules %}
+{% set layout, given = terms.layout, terms.background.rules %}
 {% set w = "w" if terms.roles.survey_scale else "" %}
 with stated as (
     {% if given %}

@@ -5,6 +5,6 @@ select cast(coalesce(sum(c), 0) as bigint) as n
 from {{ profiles }}
 where false
     {% for leader in leaders %}
-    {% set mask = 0 if terms.outside else terms.groups[leader.group_id].mask %}
+    {% set mask = 0 if terms.background else terms.groups[leader.group_id].mask %}
     or (group_bits & {{ mask }}) = {{ mask }} and {{ has_items(leader.premise, "w") }}
     {% endfor %}

@@ -3,7 +3,7 @@
    Out: the columns of `rule` in macros/rule.sql, and any of `carried` from named. #}
 {% from "macros/rule.sql" import rule %}
 {% from "macros/words.sql" import same %}
-{% set group = "0" if terms.outside else "named.group_id" %}
+{% set group = "0" if terms.background else "named.group_id" %}
 select {{ rule(terms, "b", "x", "named" if constant else none) }}{% for column in carried %}, named.{{ column }}{% endfor %}
 
 from {{ named }} as named

@@ -11,7 +11,7 @@
     {% elif name == "PR" %}
     select group_id, {{ words(audited) }}
     from {{ audit.rules }}
-    where tested and (group_c >= support{{ " or size = 0" if not terms.settings.min_support }}) and {{ (not terms.outside) | literal }}
+    where tested and (group_c >= support{{ " or size = 0" if not terms.settings.min_support }}) and {{ (not terms.background) | literal }}
         and {{ confident(terms, "group_%sc" % w, "group_%sn" % w) }}
     except {{ members("MR", audit, rules) }}
     {% elif name == "RR" %}

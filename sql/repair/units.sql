@@ -7,7 +7,7 @@ from (
     select {{ unit_columns(pool) }}
     from {{ rows }}
     {% if pool.grants_only %}
-    where adverse = 1{% if not pool.terms.outside %} and (group_bits & {{ pool.roles.protected_bits }}) <> 0{% endif %}
+    where adverse = 1{% if not pool.terms.background %} and (group_bits & {{ pool.roles.protected_bits }}) <> 0{% endif %}
 
     {% endif %}
 ) as one_hot

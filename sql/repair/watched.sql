@@ -4,7 +4,7 @@
 {% set layout = terms.layout %}
 with needed as (
     {% for prefix in "wxe" %}
-    select {{ "0" if terms.outside else "group_id" }} as group_id, {{ renamed(layout, prefix, "w") }} from {{ queue }}
+    select {{ "0" if terms.background else "group_id" }} as group_id, {{ renamed(layout, prefix, "w") }} from {{ queue }}
     {{ "union" if not loop.last }}
     {% endfor %}
 )

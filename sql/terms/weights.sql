@@ -1,8 +1,7 @@
-{# Check a weight column over the rows that count.
-   In: rows, place. Out: one row. #}
-{% set x = "number_%d" % place %}
-select count(*) filter (where {{ x }} is null or {{ x }} < 0) as bad,
-    min(coalesce(cast(c{{ place }} as varchar), '')) filter (where {{ x }} is null or {{ x }} < 0) as bad_example,
-    min({{ x }}) filter (where {{ x }} <> floor({{ x }})) as fraction,
-    sum({{ x }}) as total
+-- Look for faults in a column of weights, over the rows that count.
+{# In: rows, weight and written (its number and its text). Out: one row. #}
+select count(*) filter (where {{ weight }} is null or {{ weight }} < 0) as bad,
+    min(coalesce({{ written }}, '')) filter (where {{ weight }} is null or {{ weight }} < 0) as bad_example,
+    min({{ weight }}) filter (where {{ weight }} <> floor({{ weight }})) as fraction,
+    sum({{ weight }}) as total
 from {{ rows }}

@@ -36,7 +36,7 @@ class _Slot:
 def standalone_query(table: Table, terms: Terms, name: str) -> str:
     """In DuckDB's dialect. Thresholds and bins are fixed; values and groups are found as it runs."""
     settings, roles = terms.settings, terms.roles
-    if terms.outside or settings.explained_by:
+    if terms.background or settings.explained_by:
         raise OptionError("--sql cannot export an audit with a background or --explained-by.")
     constant = {n: Column(table.field(n, ""), None) for n in terms.with_role("constant")}
     columns = {n: _through_text(column) for n, column in (constant | dict(roles.columns)).items()}
