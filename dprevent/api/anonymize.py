@@ -9,9 +9,9 @@ from dprevent.errors import OptionError
 from dprevent.model.privacy import PrivacySettings, Protection
 from dprevent.options.declarations import AnonymizeOptions
 from dprevent.options.gather import gather
-from dprevent.outputs.new_table import NewTable
+from dprevent.outputs.plans import plan_new_table
 from dprevent.outputs.privacy_report import stage_privacy_report
-from dprevent.outputs.targets import check_side_files
+from dprevent.outputs.writer import writing
 from dprevent.privacy.anonymous_table import in_secret_order, lay_out
 from dprevent.privacy.feasible import check_feasible
 from dprevent.privacy.keys import derive, read_secret
@@ -19,9 +19,7 @@ from dprevent.privacy.notes import guarantee_notes, reading_notes
 from dprevent.privacy.quasi_profiles import QuasiProfiles
 from dprevent.privacy.run import METHODS, Loss, bucket_loss, job_for, verify
 from dprevent.results.privacy import AnonymizeResult
-from dprevent.tables.database import names_a_file
-from dprevent.tables.outputs import staging
-from dprevent.tables.session import session
+from dprevent.tables.session import names_new_tables, session
 
 
 @python_call(AnonymizeOptions)
@@ -39,12 +37,10 @@ def anonymize(source: Any, **options: Any) -> AnonymizeResult:
         raise OptionError("--diversity needs -l.")
     if "output" not in given and isinstance(source, str | os.PathLike):
         raise OptionError("Say where the anonymous table goes with -o.")
-    to_table = "output" in given and not names_a_file(given["output"])
-    with session(given, write=to_table) as run, staging() as outputs:
+    with session(given, write=names_new_tables(given)) as run, writing() as writer:
         secret = read_secret(given.get("secret"))
         opened = run.open(source, settings.wanted, None)
-        check_side_files(run, opened)
-        target = NewTable(run, opened, outputs)
+        destination = plan_new_table(run, opened)
         engine, need, method = run.engine, protection.requirement, METHODS[protection.method]
         census = QuasiProfiles.take(engine, opened.flat, settings, need)
         check_feasible(census, need)
@@ -78,8 +74,8 @@ def anonymize(source: Any, **options: Any) -> AnonymizeResult:
                 *guarantee_notes(found, need),
             ),
         )
-        stage_privacy_report(run, outputs, result)
+        stage_privacy_report(run, writer, result)
         engine.stages.begin("Writing")
         kept = {sheet.field(c).title: c.source for c in plan.columns if not c.labels}
-        written = target.deliver(in_secret_order(engine, sheet, keys), kept)
-        return replace(result, written=written, table=target.frame)
+        delivered = writer.write_new_table(destination, in_secret_order(engine, sheet, keys), kept)
+        return replace(result, written=delivered.names, table=delivered.frame)

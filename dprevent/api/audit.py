@@ -8,10 +8,10 @@ from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
 from dprevent.options.declarations import AuditOptions
 from dprevent.options.gather import gather
+from dprevent.outputs.plans import check_side_files
 from dprevent.outputs.side_files import stage_query, stage_report, stage_side_files
-from dprevent.outputs.targets import check_side_files
+from dprevent.outputs.writer import writing
 from dprevent.results.audits import AuditResult
-from dprevent.tables.outputs import staging
 from dprevent.tables.session import session
 from dprevent.terms.decision import resolve_decision
 from dprevent.terms.resolve import resolve_terms
@@ -28,7 +28,7 @@ def audit(source: Any, **options: Any) -> AuditResult:
     """
     given = gather(options, AuditOptions)
     settings = Settings.parse(given)
-    with session(given) as run, staging() as outputs:
+    with session(given) as run, writing() as writer:
         opened = run.open(source, settings.wanted, settings.key)
         check_side_files(run, opened)
         engine, table = run.engine, opened.flat
@@ -36,8 +36,8 @@ def audit(source: Any, **options: Any) -> AuditResult:
         terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
         found = run_audit(engine, table, terms)
         result = summarize(found)
-        stage_side_files(run, outputs, found, result)
-        stage_query(run, outputs, opened, found)
-        stage_report(run, outputs, result, [opened], [found])
-        outputs.commit()
+        stage_side_files(run, writer, found, result)
+        stage_query(run, writer, opened, found)
+        stage_report(run, writer, result, [opened], [found])
+        writer.commit()
         return result

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from dprevent.api.python_call import python_call
 from dprevent.errors import OptionError
@@ -14,20 +14,16 @@ from dprevent.model.settings import RepairSettings, Settings
 from dprevent.options.declarations import CleanOptions
 from dprevent.options.gather import gather
 from dprevent.options.parsing import flag, texts
-from dprevent.outputs.delivery import Delivery
-from dprevent.outputs.file_delivery import FileDelivery, FrameDelivery
+from dprevent.outputs.plans import plan_repair
 from dprevent.outputs.side_files import stage_report, stage_side_files
-from dprevent.outputs.table_delivery import TableDelivery
+from dprevent.outputs.writer import writing
 from dprevent.repair.method import Job
 from dprevent.repair.run import METHODS, run_repair
 from dprevent.repair.values import favourable_value
 from dprevent.results.audits import AuditResult
 from dprevent.results.repairs import CleanResult
-from dprevent.tables.database import DatabaseSource, names_a_file
-from dprevent.tables.files import FileSource
-from dprevent.tables.outputs import Outputs, staging
-from dprevent.tables.session import Session, session
-from dprevent.tables.source import Edits, Source
+from dprevent.tables.session import names_new_tables, session
+from dprevent.tables.source import Edits
 from dprevent.tables.structs import as_stored
 from dprevent.terms.decision import resolve_decision
 from dprevent.terms.resolve import resolve_terms
@@ -46,14 +42,9 @@ def clean(source: Any, **options: Any) -> CleanResult:
     settings, how = Settings.parse(given), RepairSettings.parse(given)
     _check(given, settings, how, is_frame=not isinstance(source, str | os.PathLike))
     in_place = given.get("in_place", False)
-    tables = [
-        given[name]
-        for name in ("output", "changes")
-        if name in given and not names_a_file(given[name])
-    ]
-    with session(given, write=in_place or bool(tables)) as run, staging() as outputs:
+    with session(given, write=in_place or names_new_tables(given)) as run, writing() as writer:
         opened = run.open(source, settings.wanted, settings.key)
-        delivery = _delivery(run, opened, outputs, reshapes=METHODS[how.method].reshapes)
+        plan = plan_repair(run, opened, reshapes=METHODS[how.method].reshapes)
         engine, table = run.engine, opened.flat
         decision = resolve_decision(engine, table, settings, texts(how.change_to))
         terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
@@ -64,7 +55,7 @@ def clean(source: Any, **options: Any) -> CleanResult:
         outcome = run_repair(Job(found, how, decision))
         after = summarize(outcome.after)
         limited = "max_changes" in given or not METHODS[how.method].reshapes
-        refused = _refusal(outcome.changed * limited, how, before, after, in_place=in_place)
+        refused = _refusal(outcome.changed if limited else 0, how, before, after, in_place=in_place)
         result = CleanResult(
             method=how.method,
             changed=outcome.changed,
@@ -81,19 +72,12 @@ def clean(source: Any, **options: Any) -> CleanResult:
         if refused:
             return result
         changes = outcome.result.changes if isinstance(outcome.result, Edits) else None
-        stage_side_files(run, outputs, found, before)
-        stage_report(run, outputs, result, [opened], [found, outcome.after], changes)
+        stage_side_files(run, writer, found, before)
+        stage_report(run, writer, result, [opened], [found, outcome.after], changes)
         engine.stages.begin("Writing")
         repaired = as_stored(engine, outcome.result, table, opened.table)
-        return replace(result, written=delivery.deliver(repaired), table=delivery.table)
-
-
-def _delivery(run: Session, source: Source, outputs: Outputs, *, reshapes: bool) -> Delivery:
-    if isinstance(source, FileSource):
-        return FileDelivery(run, source, outputs, reshapes=reshapes)
-    if isinstance(source, DatabaseSource):
-        return TableDelivery(run, source, outputs)
-    return FrameDelivery(run, cast(Any, source), outputs)
+        delivered = writer.write_repair(plan, repaired)
+        return replace(result, written=delivered.names, table=delivered.frame)
 
 
 def _check(

@@ -9,13 +9,13 @@ from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
 from dprevent.options.declarations import CompareOptions
 from dprevent.options.gather import gather
+from dprevent.outputs.plans import check_side_files
 from dprevent.outputs.side_files import stage_report, stage_side_files
-from dprevent.outputs.targets import check_side_files
+from dprevent.outputs.writer import writing
 from dprevent.quality.frequent import counted_in, frequent_rules
 from dprevent.quality.measures import measure_quality
 from dprevent.quality.versions import align, weights_in
 from dprevent.results.repairs import CompareResult
-from dprevent.tables.outputs import staging
 from dprevent.tables.session import session
 from dprevent.terms.decision import resolve_decision
 from dprevent.terms.resolve import resolve_terms
@@ -29,7 +29,7 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
     """
     given = gather(options, CompareOptions)
     settings = Settings.parse(given)
-    with session(given) as run, staging() as outputs:
+    with session(given) as run, writing() as writer:
         engine = run.engine
         first = run.open(before, settings.wanted, settings.key)
         second = run.open(after, settings.adverse[:1], None)
@@ -58,7 +58,7 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
         result = CompareResult(
             version.changed, None, found, left, quality, (*found.notes, *version.notes)
         )
-        stage_side_files(run, outputs, later, found)
-        stage_report(run, outputs, result, [first, second], [earlier, later])
-        outputs.commit()
+        stage_side_files(run, writer, later, found)
+        stage_report(run, writer, result, [first, second], [earlier, later])
+        writer.commit()
         return result

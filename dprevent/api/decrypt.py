@@ -7,8 +7,8 @@ from dprevent.options.gather import gather, required
 from dprevent.options.option import File
 from dprevent.options.parsing import texts
 from dprevent.options.sharing import DecryptOptions
-from dprevent.outputs.one_file import one_file
-from dprevent.outputs.targets import input_files
+from dprevent.outputs.plans import plan_file
+from dprevent.outputs.writer import writing
 from dprevent.results.sharing import FileResult
 from dprevent.sharing import ciphers
 from dprevent.sharing.store import Store
@@ -21,11 +21,12 @@ def decrypt(source: File, **options: Any) -> FileResult:
     """Restore the encrypted columns of a file that came back from a recipient."""
     given = gather(options, DecryptOptions)
     store, names = Store(required(given, "store")), texts(required(given, "column"))
-    with session({}) as run:
+    with session({}) as run, writing() as writer:
         opened = run.open(source, names, None)
         fields = [opened.table.field(name, "--column") for name in names]
-        inputs = [*input_files(opened, {}), *store.folder.glob("store.sqlite*")]
-        with one_file(given, inputs, mode=0o600) as path:
-            table = ciphers.decrypt(run.files, opened.table, fields, store.secret)
-            convert(run.files, table, path, given["output"], for_others=True)
+        inputs = [*opened.paths, *store.folder.glob("store.sqlite*")]
+        path = writer.stage(plan_file(given, inputs), mode=0o600)
+        table = ciphers.decrypt(run.files, opened.table, fields, store.secret)
+        convert(run.files, table, path, given["output"], for_others=True)
+        writer.commit()
     return FileResult(table.records, (str(given["output"]),))

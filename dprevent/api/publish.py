@@ -12,7 +12,8 @@ from dprevent.errors import OptionError
 from dprevent.options.gather import gather, required
 from dprevent.options.option import File
 from dprevent.options.sharing import PublishOptions
-from dprevent.outputs.targets import check_side_files, input_files
+from dprevent.outputs.plans import check_side_files
+from dprevent.outputs.writer import writing
 from dprevent.results.sharing import PublishResult, ReleaseSummary
 from dprevent.sharing import editions, register
 from dprevent.sharing.build import build
@@ -20,8 +21,6 @@ from dprevent.sharing.policy import Policy, about, read_policy, with_keys
 from dprevent.sharing.pooling import nested
 from dprevent.sharing.store import Store
 from dprevent.sharing.subject import Subject
-from dprevent.tables.database import DatabaseSource
-from dprevent.tables.outputs import staging
 from dprevent.tables.session import Session, session
 from dprevent.tables.source import Source
 
@@ -36,12 +35,12 @@ def publish(policy: File, **options: Any) -> PublishResult:
     if "report" in given and given["report"].resolve().parent == folder.resolve():
         raise OptionError("--report cannot be inside the store.")
     with contextlib.ExitStack() as stack:
-        outputs = stack.enter_context(staging())
+        writer = stack.enter_context(writing())
         sources, subjects, fingerprints = _open(rules, {**given, "config": path}, stack)
         store = Store(folder, create=True)
         with store.reading() as reading:
             result = editions.unchanged(reading, fingerprints, accept_risk=accept_risk)
-        report = outputs.stage(given["report"]) if "report" in given else None
+        report = writer.stage(given["report"]) if "report" in given else None
         if not result:
             made: dict[Path, ReleaseSummary] = {}
             notes = []
@@ -58,7 +57,7 @@ def publish(policy: File, **options: Any) -> PublishResult:
             from dprevent.report.html import publish_page
 
             report.write_text(publish_page(result), encoding="utf-8")
-        outputs.commit()
+        writer.commit()
         return result
 
 
@@ -85,9 +84,8 @@ def _open(
 def _check_sources_differ(sources: Mapping[str, Source]) -> None:
     seen: dict[object, str] = {}
     for name, source in sources.items():
-        parts: list[object] = [source.name] if isinstance(source, DatabaseSource) else []
-        for part in parts or map(Path.resolve, input_files(source, {})):
-            if (other := seen.setdefault(part, name)) != name:
+        for place in source.places:
+            if (other := seen.setdefault(place, name)) != name:
                 raise OptionError(
                     f"The tables '{other}' and '{name}' have the same source. They would be "
                     "grouped apart, so pooling them could single people out. Publish it once."

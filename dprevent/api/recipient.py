@@ -9,7 +9,8 @@ from dprevent.errors import TableError, WriteError
 from dprevent.options.gather import gather, required
 from dprevent.options.option import File
 from dprevent.options.sharing import KeygenOptions, OpenOptions
-from dprevent.outputs.one_file import one_file
+from dprevent.outputs.plans import plan_file
+from dprevent.outputs.writer import writing
 from dprevent.results.sharing import FileResult, KeyResult
 from dprevent.sharing.sealing import unseal, write_key_pair
 from dprevent.tables.export import convert
@@ -24,8 +25,10 @@ def keygen(**options: Any) -> KeyResult:
     given = gather(options, KeygenOptions)
     if required(given, "output").exists():
         raise WriteError(f"{given['output']} exists, and a key is never overwritten.")
-    with one_file(given, [], mode=0o600) as path:
-        return KeyResult(write_key_pair(path), (str(given["output"]),))
+    with writing() as writer:
+        public_key = write_key_pair(writer.stage(plan_file(given, []), mode=0o600))
+        writer.commit()
+    return KeyResult(public_key, (str(given["output"]),))
 
 
 @python_call(OpenOptions)
@@ -33,10 +36,9 @@ def open(file: File, **options: Any) -> FileResult:
     """Open a sealed release with a key from `keygen`, as the format that `output`'s name asks for."""
     given, sealed = gather(options, OpenOptions), Path(file).expanduser()
     identity = required(given, "identity")
-    with (
-        one_file(given, list(filter(Path.is_file, [sealed, identity])), mode=0o600) as path,
-        session({}) as run,
-    ):
+    with session({}) as run, writing() as writer:
+        inputs = list(filter(Path.is_file, [sealed, identity]))
+        path = writer.stage(plan_file(given, inputs), mode=0o600)
         plain = run.scratch / "release.parquet"
         unseal(sealed, plain, identity)
         try:
@@ -47,4 +49,5 @@ def open(file: File, **options: Any) -> FileResult:
             shutil.copyfile(plain, path)
         else:
             convert(run.files, table, path, given["output"], for_others=True)
+        writer.commit()
     return FileResult(table.records, (str(given["output"]),))

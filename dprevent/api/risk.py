@@ -6,14 +6,14 @@ from dprevent.api.python_call import python_call
 from dprevent.model.privacy import PrivacySettings, Protection
 from dprevent.options.declarations import RiskOptions
 from dprevent.options.gather import gather
+from dprevent.outputs.plans import check_side_files
 from dprevent.outputs.privacy_report import stage_privacy_report
-from dprevent.outputs.targets import check_side_files
+from dprevent.outputs.writer import writing
 from dprevent.privacy.domains import read_domains
 from dprevent.privacy.exposure import classes_of, contributions, exposure, missed
 from dprevent.privacy.notes import reading_notes
 from dprevent.privacy.quasi_profiles import ColumnRoles
 from dprevent.results.privacy import RiskResult
-from dprevent.tables.outputs import staging
 from dprevent.tables.session import session
 
 
@@ -28,7 +28,7 @@ def risk(source: Any, **options: Any) -> RiskResult:
     given = gather(options, RiskOptions)
     settings, protection = PrivacySettings.parse(given), Protection.parse(given, default_k=0)
     settings.check(protection)
-    with session(given) as run, staging() as outputs:
+    with session(given) as run, writing() as writer:
         opened = run.open(source, settings.wanted, None)
         check_side_files(run, opened)
         engine, table = run.engine, opened.flat
@@ -49,6 +49,6 @@ def risk(source: Any, **options: Any) -> RiskResult:
             missed=tuple(missed(found, protection.requirement)),
             notes=(*table.notes, *reading_notes((), sensitive, protection.requirement)),
         )
-        stage_privacy_report(run, outputs, result)
-        outputs.commit()
+        stage_privacy_report(run, writer, result)
+        writer.commit()
         return result

@@ -7,15 +7,17 @@ import os
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
+from dprevent.engines.dialects import DIALECTS
+from dprevent.engines.names import TableName
 from dprevent.engines.stages import Stages
 from dprevent.engines.templates import exists, render
-from dprevent.errors import DpreventError, EngineError
-from dprevent.text import printable
+from dprevent.errors import DpreventError, EngineError, TableError
+from dprevent.text import listed, printable
 
 _LOG = logging.getLogger("dprevent")
 _PORTABLE = re.compile("(?i)(int|integer|smallint|bigint|double|double precision|boolean|date)$")
@@ -44,12 +46,12 @@ class Engine(ABC):
     """Runs templates on one connection, and keeps track of the scratch relations they make."""
 
     dialect: str
-    can_update = True
     sees_other_writers = False  # whether two statements of one call may find different rows
     failures: tuple[type[Exception], ...]
 
     def __init__(self, *, show_sql: bool = False) -> None:
         self.stages = Stages()
+        self.traits = DIALECTS[self.dialect]
         self._show_sql = show_sql
         self._prefix = f"dprevent_{os.urandom(3).hex()}"
         self._numbers = itertools.count()
@@ -159,9 +161,38 @@ class Engine(ABC):
         """Make a lasting table."""
         self.execute("tables/create", name=name, rows=rows)
 
-    def has_table(self, name: str) -> bool:
-        """For an engine whose catalog cannot be listed."""
-        raise NotImplementedError
+    def name_parts(self, name: str) -> tuple[str, ...]:
+        """A table's name as a user wrote it, split at the dots outside quotes."""
+        import sqlglot
+
+        with contextlib.suppress(sqlglot.errors.SqlglotError):
+            if parts := sqlglot.to_table(name, dialect="duckdb").parts:
+                return tuple(part.name for part in parts)
+        return (name,)
+
+    def find_table(self, wanted: tuple[str, ...]) -> TableName | None:
+        """The exact spelling if it exists, or else any letter case."""
+        tables = self.fetch("tables/catalog")
+        spellings: list[Callable[[str], str]] = [str, str.lower]
+        for spell, table in itertools.product(spellings, tables):
+            full = (table.table_catalog, table.table_schema, table.table_name)
+            forms = [list(map(spell, form)) for form in (full[-len(wanted) :], full[::2])]
+            if (len(wanted) > 1 or table.in_search_path) and list(map(spell, wanted)) in forms:
+                return TableName(full, table.table_type == "VIEW")
+        return None
+
+    def require_table(self, name: str) -> TableName:
+        if found := self.find_table(self.name_parts(name)) or self.find_table((name,)):
+            return found
+        raise TableError(self._no_such_table(name))
+
+    def _no_such_table(self, name: str) -> str:
+        known = [
+            table.table_name if table.in_search_path else f"{table.table_schema}.{table.table_name}"
+            for table in self.fetch("tables/catalog")
+            if not table.table_name.startswith("dprevent_")
+        ]
+        return f"There is no table '{name}'. The tables are {listed(known) or 'none'}."
 
     def send(self, relation: Relation, other: "Engine") -> Relation:
         """A small relation, in another engine."""
@@ -190,8 +221,11 @@ class Engine(ABC):
     def check_may_update(self, table: str) -> None:  # noqa: B027
         """Refuse now, and not after the work, where the engine has privileges."""
 
-    def check_may_create(self, schema: str) -> None:  # noqa: B027
+    def check_may_create(self, name: TableName) -> None:  # noqa: B027
         """As `check_may_update`, for a new table."""
+
+    def check_name_fits(self, name: TableName, option: str) -> None:  # noqa: B027
+        """Refuse a new table's name that the engine would cut short."""
 
     def _new_name(self, template: str) -> str:
         return f"{self._prefix}_{next(self._numbers)}_{re.split('[/.]', template)[-1]}"

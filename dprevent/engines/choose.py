@@ -7,8 +7,7 @@ from typing import Any
 
 from dprevent.engines.base import Engine
 from dprevent.engines.duck import DuckEngine
-from dprevent.errors import OptionError, needing_extra
-from dprevent.options.parsing import flag
+from dprevent.errors import OptionError, flag, needing_extra
 
 
 def server_of(database: object) -> str | None:
@@ -20,7 +19,8 @@ def server_of(database: object) -> str | None:
         return "spark"
     if "://" in text or "password=" in text:
         raise OptionError(
-            "--database is a DuckDB file, a postgresql:// URL, 'spark', or a spark:// or sc:// URL."
+            flag("database")
+            + " is a DuckDB file, a postgresql:// URL, 'spark', or a spark:// or sc:// URL."
         )
     return None
 
@@ -39,10 +39,10 @@ def open_engine(
     dialect = server_of(database) if con is None else _dialect_of(con)
     if con is None and not dialect:
         return duck(Path(database).expanduser() if database else None)
-    for option in ("threads", "memory_limit", *["database"] * (con is not None)):
-        if option in options:
+    for option in ("threads", "memory_limit", "database"):
+        if option in options and (con is not None or option != "database"):
             raise OptionError(
-                f"{flag(option)} cannot go with con or a server, which is left as it is."
+                flag(option) + " cannot go with con or a server, which is left as it is."
             )
     if dialect == "postgres":
         with needing_extra(dialect):

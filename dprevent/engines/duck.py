@@ -9,7 +9,7 @@ from typing import Any
 import duckdb
 
 from dprevent.engines.base import Engine, Relation
-from dprevent.errors import EngineError, OptionError, TableError
+from dprevent.errors import EngineError, OptionError, TableError, flag
 
 # The settings that bear on results. Each has the value that is set, and then its other spellings.
 _SETTINGS = {
@@ -175,9 +175,9 @@ def connect(
     if threads:
         config["threads"] = threads
     if database and not database.is_file():
-        raise TableError(f"--database: there is no file {database}.")
+        raise TableError(flag("database") + f": there is no file {database}.")
     if database and database.suffix.lower() in (".csv", ".tsv", ".parquet"):
-        raise TableError(f"--database: {database} is not a database. Give it as SOURCE.")
+        raise TableError(flag("database") + f": {database} is not a database. Give it as SOURCE.")
     try:
         connection = duckdb.connect(
             database or ":memory:", read_only=bool(database) and not write, config=config
@@ -195,5 +195,7 @@ def connect(
             DuckEngine(connection).execute("engines/memory_limit", limit=memory)
         except Exception as error:
             connection.close()
-            raise OptionError(f"--memory-limit: '{memory}' is not a size such as 2GB.") from error
+            raise OptionError(
+                flag("memory_limit") + f": '{memory}' is not a size such as 2GB."
+            ) from error
     return connection

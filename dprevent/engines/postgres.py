@@ -12,8 +12,9 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
 from dprevent.engines.base import Engine, Relation, Row
+from dprevent.engines.names import TableName
 from dprevent.engines.transpile import verbatim_type
-from dprevent.errors import DpreventError, LimitError, TableError, WriteError
+from dprevent.errors import DpreventError, LimitError, OptionError, TableError, WriteError, flag
 
 # The settings that bear on results.
 _SETTINGS = {
@@ -93,7 +94,10 @@ class PostgresEngine(Engine):
         ):
             return LimitError(
                 f"This takes more columns than PostgreSQL allows ({said}). Use fewer with "
-                "--context or --ignore, or give a view of fewer columns."
+                + flag("context")
+                + " or "
+                + flag("ignore")
+                + ", or give a view of fewer columns."
             )
         return None
 
@@ -161,14 +165,23 @@ class PostgresEngine(Engine):
         if not self.one("tables/privileges", table=table).on_some_column:
             raise WriteError(
                 f"This role may not update {table}. It needs UPDATE on the columns that change, "
-                "or write a copy with -o."
+                "or write a copy with " + flag("o") + "."
             )
 
-    def check_may_create(self, schema: str) -> None:
+    def check_may_create(self, name: TableName) -> None:
+        if len(name.parts) == 1:
+            return
+        schema = name.parts[-2]
         if not self.one("tables/may_create", schema=schema).allowed:
             raise WriteError(
                 f"This role cannot make a table in the schema '{schema}'. It needs CREATE there, "
-                "or name another schema in -o or --changes."
+                "or name another schema in " + flag("o") + " or " + flag("changes") + "."
+            )
+
+    def check_name_fits(self, name: TableName, option: str) -> None:
+        if len(name.parts[-1].encode()) > 63:
+            raise OptionError(
+                flag(option) + ": PostgreSQL would cut this name, since it is over 63 bytes."
             )
 
     def lock(self, table: str) -> None:
@@ -182,12 +195,12 @@ def connect(url: str) -> psycopg.Connection[Any]:
     try:
         parts = conninfo_to_dict(url)
     except psycopg.Error:
-        raise TableError("--database is not a valid PostgreSQL URL.") from None
+        raise TableError(flag("database") + " is not a valid PostgreSQL URL.") from None
     if "@" in str(parts.get("host", "")) + str(parts.get("dbname", "")) + str(
         parts.get("port", "")
     ):
         raise TableError(
-            "--database: write a password's @ and / as %40 and %2F, or use PGPASSWORD."
+            flag("database") + ": write a password's @ and / as %40 and %2F, or use PGPASSWORD."
         )
     try:
         return psycopg.connect(url, autocommit=True)

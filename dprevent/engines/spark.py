@@ -10,6 +10,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from dprevent.engines.base import Engine, Relation, Row
+from dprevent.engines.names import TableName
 from dprevent.engines.transpile import transpile
 from dprevent.errors import EngineError, needing_extra
 
@@ -35,7 +36,6 @@ _SETTINGS = {
 class SparkEngine(Engine):
     dialect = "spark"
     failures = (PySparkException, Py4JError)
-    can_update = False
 
     def __init__(self, session: SparkSession, *, show_sql: bool = False) -> None:
         super().__init__(show_sql=show_sql)
@@ -125,10 +125,19 @@ class SparkEngine(Engine):
                     self.execute("tables/drop", name=name)
             raise
 
-    def has_table(self, name: str) -> bool:
-        quoted = transpile(name, self.dialect)
-        with self._failing("tables/catalog", name):
-            return quoted.startswith("`parquet`.") or bool(self.spark.catalog.tableExists(quoted))
+    def name_parts(self, name: str) -> tuple[str, ...]:
+        return super().name_parts(name.replace("`", '"'))
+
+    def find_table(self, wanted: tuple[str, ...]) -> TableName | None:
+        """Spark's catalogs cannot all be listed, so it is asked for the one name."""
+        name = TableName(wanted)
+        quoted = transpile(name.sql, self.dialect)
+        with self._failing("tables/catalog", name.sql):
+            found = quoted.startswith("`parquet`.") or self.spark.catalog.tableExists(quoted)
+        return name if found else None
+
+    def _no_such_table(self, name: str) -> str:
+        return f"There is no table '{name}' that Spark can read."
 
 
 def connect(url: str) -> SparkSession:

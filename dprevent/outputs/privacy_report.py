@@ -1,15 +1,15 @@
 """The report of `anonymize` and `risk`."""
 
+from dprevent.outputs.writer import Writer
 from dprevent.results.privacy import AnonymizeResult, RiskResult
-from dprevent.tables.outputs import Outputs
 from dprevent.tables.session import Session
 
 
 def stage_privacy_report(
-    session: Session, outputs: Outputs, result: AnonymizeResult | RiskResult
+    session: Session, writer: Writer, result: AnonymizeResult | RiskResult
 ) -> None:
     if path := session.options.get("report"):
         from dprevent.report.html import privacy_page
 
         page = privacy_page(result, session.engine.stages.seconds())
-        outputs.stage(path).write_text(page, encoding="utf-8")
+        writer.stage(path).write_text(page, encoding="utf-8")

@@ -3,65 +3,44 @@
 from collections.abc import Sequence
 
 from dprevent.engines.base import Relation
-from dprevent.engines.templates import identifier
 from dprevent.findings.audit import Audit
 from dprevent.options.gather import save_config
-from dprevent.options.parsing import choice
+from dprevent.outputs.writer import Writer
 from dprevent.results.audits import AuditResult
 from dprevent.results.evidence import Evidence
 from dprevent.results.repairs import CompareResult
-from dprevent.tables.database import DatabaseSource
 from dprevent.tables.export import MARKED, export
-from dprevent.tables.files import FileSource
-from dprevent.tables.outputs import Outputs
 from dprevent.tables.script import PLACEHOLDER, write_query
 from dprevent.tables.session import Session
 from dprevent.tables.source import Source
 
 
-def script_dialect(session: Session) -> str:
-    return choice(
-        session.options, "dialect", ("duckdb", "postgres", "spark"), session.engine.dialect
-    )
-
-
-def table_name(source: Source) -> str:
-    """What exported SQL calls the table, quoted."""
-    if isinstance(source, DatabaseSource):
-        return source.name.local.sql
-    return identifier(
-        source.root.absolute().name.partition(".")[0]
-        if isinstance(source, FileSource)
-        else "decisions"
-    )
-
-
-def stage_side_files(session: Session, outputs: Outputs, audit: Audit, result: AuditResult) -> None:
+def stage_side_files(session: Session, writer: Writer, audit: Audit, result: AuditResult) -> None:
     engine, options = session.engine, session.options
     if path := options.get("findings"):
         rows = engine.view(
             "findings/described", findings=audit.findings, terms=audit.terms, most=None
         )
-        export(session.files, session.local(rows), outputs.stage(path), path, inert=MARKED)
+        export(session.files, session.local(rows), writer.stage(path), path, inert=MARKED)
     if path := options.get("save_config"):
-        save_config(options, result.settings, outputs.stage(path))
+        save_config(options, result.settings, writer.stage(path))
 
 
-def stage_query(session: Session, outputs: Outputs, source: Source, audit: Audit) -> None:
+def stage_query(session: Session, writer: Writer, source: Source, audit: Audit) -> None:
     """The audit as one SQL query."""
     if path := session.options.get("sql"):
         from dprevent.findings.standalone.query import standalone_query
 
         verbatim = session.options.get("sql_table")
         query = standalone_query(
-            audit.table, audit.terms, PLACEHOLDER if verbatim else table_name(source)
+            audit.table, audit.terms, PLACEHOLDER if verbatim else source.sql_name
         )
-        write_query(query, outputs.stage(path), verbatim=verbatim, dialect=script_dialect(session))
+        write_query(query, writer.stage(path), verbatim=verbatim, dialect=session.script_dialect)
 
 
 def stage_report(
     session: Session,
-    outputs: Outputs,
+    writer: Writer,
     result: AuditResult | CompareResult,
     sources: Sequence[Source],
     audits: Sequence[Audit],
@@ -83,4 +62,4 @@ def stage_report(
         session.engine.numbers("repair/change_counts", changes=changes) if changes else [],
         first.table.records * len(first.table.fields),
     )
-    outputs.stage(path).write_text(page(result, evidence), encoding="utf-8")
+    writer.stage(path).write_text(page(result, evidence), encoding="utf-8")

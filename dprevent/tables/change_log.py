@@ -1,6 +1,5 @@
 """The change log: one row per changed cell, with all that `undo` needs. See docs/files.md."""
 
-import itertools
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +8,10 @@ from typing import Any
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.engines.duck import DuckEngine
-from dprevent.errors import EngineError, TableError
+from dprevent.errors import EngineError, TableError, flag
 from dprevent.model.columns import Field
-from dprevent.tables.files import is_parquet_name, unglobbed
-from dprevent.tables.outputs import fitted
+from dprevent.tables.export import read_export
+from dprevent.tables.files import is_parquet_name
 from dprevent.tables.source import PART_BITS, Edits, Table
 
 FORMAT = 1
@@ -24,13 +23,6 @@ _COLUMNS = ["step", "row", "column", "old", "new", "reason", "file", "record", "
 class Log:
     rows: Relation
     about: dict[str, Any]  # empty if nothing was changed
-
-
-def default_path(source: Path) -> Path:
-    """A name beside the source that no earlier run has taken."""
-    endings = (f".changes.{n}.csv" if n > 1 else ".changes.csv" for n in itertools.count(1))
-    names = (fitted(source.name, ending) for ending in endings)
-    return next(path for name in names if not (path := source.with_name(name)).exists())
 
 
 def log_rows(
@@ -61,14 +53,10 @@ def log_rows(
 
 def read_file(engine: DuckEngine, path: Path) -> Log:
     if not path.is_file():
-        raise TableError(f"--changes: there is no file {path}.")
-    tab = ".tsv" in [suffix.lower() for suffix in path.suffixes[-2:]]
-    parquet = is_parquet_name(path)
+        raise TableError(flag("changes") + f": there is no file {path}.")
     try:
-        stored = engine.view(
-            "tables/log_file", path=unglobbed(path), parquet=parquet, delimiter="\t" if tab else ","
-        )
-        return read_table(engine, stored.name, str(path), inert=not parquet)
+        stored = read_export(engine, path)
+        return read_table(engine, stored.name, str(path), inert=not is_parquet_name(path))
     except (EngineError, ValueError) as error:
         raise TableError(f"{path} is not a whole change log: {error}") from error
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.engines.duck import DuckEngine
-from dprevent.tables.files import is_parquet_name
+from dprevent.tables.files import is_parquet_name, unglobbed
 from dprevent.tables.source import Table
 
 # Text that gets an apostrophe in a CSV, so that no spreadsheet runs it. Our own files mark all that
@@ -20,7 +20,6 @@ def export(
 ) -> None:
     """Write to `path` in the format that `name` asks for. `inert` is one of the patterns above."""
     parquet = is_parquet_name(name)
-    suffixes = [suffix.lower() for suffix in name.suffixes]
     engine.execute(
         "tables/export",
         rows=rows,
@@ -28,9 +27,23 @@ def export(
         path=str(path),
         parquet=parquet,
         inert=None if parquet else inert,
-        delimiter="\t" if ".tsv" in suffixes[-2:] else ",",
-        compression="gzip" if suffixes[-1:] == [".gz"] else "none",
+        delimiter=_delimiter(name),
+        compression="gzip" if name.suffix.lower() == ".gz" else "none",
     )
+
+
+def read_export(engine: DuckEngine, path: Path) -> Relation:
+    """A file that `export` wrote. Delimited text comes back as text, with its apostrophes."""
+    return engine.view(
+        "tables/log_file",
+        path=unglobbed(path),
+        parquet=is_parquet_name(path),
+        delimiter=_delimiter(path),
+    )
+
+
+def _delimiter(name: Path) -> str:
+    return "\t" if ".tsv" in [suffix.lower() for suffix in name.suffixes[-2:]] else ","
 
 
 def convert(

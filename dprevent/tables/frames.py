@@ -4,6 +4,7 @@ import copy
 import sys
 from collections.abc import Mapping
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,13 @@ import pyarrow.compute as pc
 
 from dprevent.engines.duck import DuckEngine
 from dprevent.engines.templates import identifier
-from dprevent.errors import EngineError, TableError
+from dprevent.errors import EngineError, OptionError, TableError
 from dprevent.model.columns import Field
 from dprevent.tables.arrow_types import Restoration, cannot_keep, loadable_type, member_type
 from dprevent.tables.export import under_own_names
 from dprevent.tables.fingerprints import digest_contents
 from dprevent.tables.frame_libraries import library_of
-from dprevent.tables.source import Edits, Source, Table, name_fields
+from dprevent.tables.source import Edits, Source, Table, Target, Written, name_fields
 
 
 class FrameSource(Source):
@@ -62,12 +63,21 @@ class FrameSource(Source):
         return original
 
     def fingerprints(self) -> list[str]:
-        return self.digest(self.table)
+        return [digest_contents(self.engine, self.table)[0]]
 
-    def digest(self, table: Table) -> list[str]:
-        return [digest_contents(self.engine, table)[0]]
+    def target_in_place(self) -> Target:
+        raise OptionError(
+            "A data frame is never changed in place. The result's `table` is the clean one."
+        )
 
-    def result(self, made: Edits | Table) -> Any:
+    def target_of_undo(self, about: Mapping[str, Any], output: Path | None) -> Target:
+        """Nothing is written, since the restored frame is returned."""
+        return super().target_of_undo(about, output) if output else Target()
+
+    def write(self, edits: Edits, target: Target, staged: Mapping[int, Path]) -> Written:
+        return Written(lambda: [digest_contents(self.engine, edits.table)[0]])
+
+    def as_frame(self, made: Edits | Table) -> Any:
         """A new object of the kind that came in."""
         library, own = self._library, {field.name: field.position for field in self.table.fields}
         if isinstance(made, Edits):
@@ -87,7 +97,7 @@ class FrameSource(Source):
             )
         return frame if self._relation is None else self._as_relation(frame)
 
-    def fresh(self, table: Table, kept: Mapping[str, Field]) -> Any:
+    def as_new_frame(self, table: Table, kept: Mapping[str, Field]) -> Any:
         """Other rows as the kind of object that came in, with nothing of its index or metadata."""
         restoration = Restoration(self.engine, table)
         rows = under_own_names(self.engine, restoration.table)

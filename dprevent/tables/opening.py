@@ -2,52 +2,48 @@
 
 import glob
 import os
-from collections.abc import Mapping, Sequence
+import tempfile
 from pathlib import Path
 from typing import Any
 
+from dprevent.engines.base import Engine
 from dprevent.engines.duck import DuckEngine
-from dprevent.errors import OptionError, TableError
-from dprevent.options.declarations import TEXT_OPTIONS
-from dprevent.options.parsing import flag
-from dprevent.tables.files import FileSource, is_parquet_name
+from dprevent.errors import TableError
+from dprevent.tables.database import DatabaseSource
+from dprevent.tables.files import is_parquet_name
 from dprevent.tables.lakes import check_readable
 from dprevent.tables.parquet.source import ParquetSource
+from dprevent.tables.source import Source
 from dprevent.text import listed
 
 
-def locate(engine: DuckEngine, source: str | os.PathLike[str], scratch: Path) -> FileSource:
-    """The files of a source. A delimited file is not read yet."""
-    path = Path(source).expanduser()
-    if path.is_file():
-        check_readable([path])
-        if _start(path).startswith(b"PAR1") or is_parquet_name(path):
-            return ParquetSource(engine, path, [path])
-        from dprevent.tables.csv.source import CsvSource
-
-        return CsvSource(engine, path, scratch)
-    return ParquetSource(engine, *_parquet_files(path))
-
-
-def open_file(
-    engine: DuckEngine,
-    source: str | os.PathLike[str],
-    options: Mapping[str, Any],
-    wanted: Sequence[str],
+def locate(
+    engine: Engine,
+    source: Any,
     scratch: Path,
-) -> FileSource:
-    """`wanted` are conditions whose columns the table should have."""
-    located = locate(engine, source, scratch)
-    if located.is_parquet:
-        refuse_text_options(options)
-    located.read(options, wanted)
-    return located
+    *,
+    in_database: bool = False,
+    key: str | None = None,
+    con: Any = None,
+) -> Source:
+    """The one place that picks a kind of source. The source may still have to `read`."""
+    if in_database and isinstance(source, str | os.PathLike):
+        return DatabaseSource(engine, str(source), key)
+    if not isinstance(engine, DuckEngine):
+        raise TableError("With PostgreSQL or Spark, the source is the name of a table or view.")
+    if not isinstance(source, str | os.PathLike):
+        from dprevent.tables.frames import FrameSource
 
+        return FrameSource(engine, source, con)
+    path = Path(source).expanduser()
+    if not path.is_file():
+        return ParquetSource(engine, *_parquet_files(path))
+    check_readable([path])
+    if _start(path).startswith(b"PAR1") or is_parquet_name(path):
+        return ParquetSource(engine, path, [path])
+    from dprevent.tables.csv.source import CsvSource
 
-def refuse_text_options(options: Mapping[str, Any]) -> None:
-    for option in TEXT_OPTIONS:
-        if option in options:
-            raise OptionError(f"{flag(option)} applies only to delimited text files.")
+    return CsvSource(engine, path, Path(tempfile.mkdtemp(dir=scratch)))
 
 
 def _parquet_files(path: Path) -> tuple[Path, list[Path], list[str]]:

@@ -4,6 +4,7 @@ import itertools
 from pathlib import Path
 
 from dprevent.engines.base import Engine, Row
+from dprevent.engines.dialects import DIALECTS
 from dprevent.engines.templates import identifier, render
 from dprevent.errors import OptionError
 from dprevent.model.columns import Field
@@ -46,9 +47,11 @@ def write_script(
 ) -> None:
     """`name` is the table's, quoted. `verbatim` overrides it."""
     changes = engine.numbers("tables/script_batches", table=table, edits=edits, key=key)
-    transaction = dialect != "spark"
+    traits = DIALECTS[dialect]
     with path.open("w", encoding="utf-8", newline="") as script:
-        script.write(_HEADING + _BY_NUMBER * (not key) + "\nBEGIN;\n" * transaction)
+        script.write(_HEADING if key else _HEADING + _BY_NUMBER)
+        if traits.has_transactions:
+            script.write("\nBEGIN;\n")
         for (_, reason, place, old, new), rows in itertools.groupby(
             changes, key=lambda row: row[:5]
         ):
@@ -62,13 +65,11 @@ def write_script(
                     field=table.fields[place],
                     batch=batch,
                 )
-                script.write(
-                    _named(
-                        _in_dialect(sql, dialect) if dialect == "spark" else sql, dialect, verbatim
-                    )
-                    + ";\n"
-                )
-        script.write("\nCOMMIT;\n" * transaction)
+                if not traits.standard_quotes:
+                    sql = _in_dialect(sql, dialect)
+                script.write(_named(sql, dialect, verbatim) + ";\n")
+        if traits.has_transactions:
+            script.write("\nCOMMIT;\n")
 
 
 def write_query(query: str, path: Path, *, verbatim: str | None, dialect: str) -> None:

@@ -1,7 +1,6 @@
 """The connection, scratch space and sources of one call."""
 
 import contextlib
-import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,12 +9,14 @@ from typing import Any
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.engines.choose import open_engine
+from dprevent.engines.dialects import DIALECTS
 from dprevent.engines.duck import DuckEngine, connect
-from dprevent.errors import DpreventError, EngineError, TableError
+from dprevent.errors import DpreventError, EngineError, flag
 from dprevent.model.settings import Settings
-from dprevent.options.parsing import whole
-from dprevent.tables.database import DatabaseSource
-from dprevent.tables.opening import open_file, refuse_text_options
+from dprevent.options.parsing import choice, whole
+from dprevent.tables import change_log
+from dprevent.tables.database import names_a_file
+from dprevent.tables.opening import locate
 from dprevent.tables.source import Source, Table
 from dprevent.tables.structs import flatten
 
@@ -31,27 +32,26 @@ class Session:
     def in_database(self) -> bool:
         return "database" in self.options or "con" in self.options
 
+    @property
+    def script_dialect(self) -> str:
+        """That of exported SQL."""
+        return choice(self.options, "dialect", DIALECTS, self.engine.dialect)
+
+    def locate(self, source: Any, key: str | None) -> Source:
+        """A source that is not read yet, which is all that `undo` needs."""
+        con = self.options.get("con")
+        return locate(
+            self.engine, source, self.scratch, in_database=self.in_database, key=key, con=con
+        )
+
     def open(self, source: Any, wanted: Sequence[str], key: str | None) -> Source:
         """`wanted` are conditions whose columns the table should have."""
         self.engine.stages.begin("Reading")
-        opened: Source
-        if not isinstance(source, str | os.PathLike):
-            from dprevent.tables.frames import FrameSource
-
-            if self.engine is not self.files:
-                raise TableError(
-                    "With PostgreSQL or Spark, the source is the name of a table or view."
-                )
-            refuse_text_options(self.options)
-            opened = FrameSource(self.files, source, self.options.get("con"))
-        elif self.in_database:
-            refuse_text_options(self.options)
-            opened = DatabaseSource(self.engine, str(source), key)
-        else:
-            opened = open_file(self.files, source, self.options, wanted, self._folder())
+        opened = self.locate(source, key)
+        opened.read(self.options, wanted)
         opened.flat = flatten(opened.engine, opened.table)
         if key:
-            opened.check_key(opened.table.field(key, "--key"))
+            opened.check_key(opened.table.field(key, flag("key")))
         return opened
 
     def outside(self, settings: Settings) -> Table | None:
@@ -61,24 +61,29 @@ class Session:
         )
         if source is None:
             return None
-        if not isinstance(source, Path):
-            from dprevent.tables.frames import FrameSource
+        in_database = self.in_database and isinstance(source, Path) and not source.exists()
+        engine = self.engine if in_database else self.files
+        opened = locate(engine, source, self.scratch, in_database=in_database)
+        opened.read({}, ("beta1", "beta2") if settings.background is None else settings.protected)
+        table = flatten(engine, opened.table)
+        return replace(table, rows=engine.send(table.rows, self.engine))
 
-            table = FrameSource(self.files, source, None).table
-        elif self.in_database and not source.exists():
-            return flatten(self.engine, DatabaseSource(self.engine, str(source), None).table)
-        else:
-            wanted = ("beta1", "beta2") if settings.background is None else settings.protected
-            table = open_file(self.files, source, {}, wanted, self._folder()).table
-        table = flatten(self.files, table)
-        return replace(table, rows=self.files.send(table.rows, self.engine))
+    def read_log(self, name: Path) -> change_log.Log:
+        """A change log, from a table or a file, in the engine of the source."""
+        if self.in_database and not names_a_file(name):
+            stored = self.engine.require_table(str(name))
+            return change_log.read_table(self.engine, stored.sql, str(name))
+        log = change_log.read_file(self.files, name)
+        return replace(log, rows=self.files.send(log.rows, self.engine))
 
     def local(self, rows: Relation) -> Relation:
         """A small result, where it can be written to a file."""
         return self.engine.send(rows, self.files)
 
-    def _folder(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+def names_new_tables(options: Mapping[str, Any]) -> bool:
+    """Whether a database would have to be opened for writing, to take the outputs."""
+    return any(not names_a_file(options[name]) for name in ("output", "changes") if name in options)
 
 
 @contextlib.contextmanager
@@ -119,7 +124,14 @@ def as_our_errors() -> Iterator[None]:
     except EngineError as error:
         if error.cause.startswith("Out of Memory"):
             raise DpreventError(
-                "The engine ran out of memory. Raise --memory-limit, lower --threads, or shrink "
-                "an audit with --min-support or --max-context."
+                "The engine ran out of memory. Raise "
+                + flag("memory_limit")
+                + ", lower "
+                + flag("threads")
+                + ", or shrink an audit with "
+                + flag("min_support")
+                + " or "
+                + flag("max_context")
+                + "."
             ) from error
         raise

@@ -13,7 +13,7 @@ from helpers import ROOT
 from test_engines import COLUMNS, ROWS
 
 import dprevent
-from dprevent.outputs.table_delivery import TableDelivery
+from dprevent.outputs.writer import Writer
 from dprevent.tables.database import DatabaseSource
 
 TERMS = {"adverse": "loan=refused", "protected": "sex=F", "context": "order", "key": "id"}
@@ -57,13 +57,13 @@ def test_the_script_run_by_psql_gives_the_same_table(server, tmp_path):
 
 
 def test_a_change_by_someone_else_stops_the_run(server, monkeypatch):
-    deliver = TableDelivery.deliver
+    deliver = Writer.write_repair
 
     def late(*arguments):
         server.raw(f"""update {server.table} set amount = '1' where "Id" = 0""")
         return deliver(*arguments)
 
-    monkeypatch.setattr(TableDelivery, "deliver", late)
+    monkeypatch.setattr(Writer, "write_repair", late)
     with pytest.raises(dprevent.DpreventError, match="changed during the run"):
         dprevent.clean(server.table, database=server.url, **IN_PLACE)
     assert server.rows(server.table)[1:] == ROWS[1:]

@@ -13,7 +13,7 @@ from helpers import LOAN_TERMS, LOANS, counted_rows, read_csv, write_csv
 
 import dprevent
 from dprevent import DpreventError
-from dprevent.tables.outputs import Outputs
+from dprevent.outputs.staging import StagedFiles
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and signals")
 LOAN = ["--adverse", "loan=refused", "--protected", "sex=F", "--protected", "origin=minority"]
@@ -100,13 +100,13 @@ def test_no_file_is_overwritten_unasked(loans, tmp_path):
 
 
 def test_a_source_that_changes_during_the_run_is_left_alone(loans, monkeypatch):
-    flush, more = Outputs._flush, b"A9,F,minority,30,4101,retired,1,good,car,1,granted\n"
+    flush, more = StagedFiles._flush, b"A9,F,minority,30,4101,retired,1,good,car,1,granted\n"
 
     def meanwhile(outputs):
         loans.write_bytes(LOANS.read_bytes() + more)
         flush(outputs)
 
-    monkeypatch.setattr(Outputs, "_flush", meanwhile)
+    monkeypatch.setattr(StagedFiles, "_flush", meanwhile)
     with pytest.raises(DpreventError, match="changed during the run"):
         dprevent.clean(loans, **LOAN_TERMS, in_place=True)
     assert loans.read_bytes() == LOANS.read_bytes() + more

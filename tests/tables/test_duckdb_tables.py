@@ -5,7 +5,7 @@ import pytest
 from helpers import LOAN_TERMS, LOANS
 
 import dprevent
-from dprevent.outputs.table_delivery import TableDelivery
+from dprevent.outputs.writer import Writer
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_undo_refuses_another_table(database):
 
 
 def test_a_change_by_someone_else_stops_the_run(database, monkeypatch):
-    deliver = TableDelivery.deliver
+    deliver = Writer.write_repair
     with duckdb.connect(database) as con:
 
         def late(*arguments):
@@ -89,7 +89,7 @@ def test_a_change_by_someone_else_stops_the_run(database, monkeypatch):
             return deliver(*arguments)
 
         original = contents(con)
-        monkeypatch.setattr(TableDelivery, "deliver", late)
+        monkeypatch.setattr(Writer, "write_repair", late)
         with pytest.raises(dprevent.DpreventError, match="changed during the run"):
             dprevent.clean("mart.loans", con=con, key="application_id", in_place=True, **LOAN_TERMS)
         assert contents(con)[1:] == original[1:]

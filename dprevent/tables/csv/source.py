@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import dataclasses
 import gzip
 import hashlib
 import itertools
@@ -20,14 +21,15 @@ from dprevent.tables.csv.margins import drop_footer_rows, drop_units, footer_not
 from dprevent.tables.csv.splice import Cell, splice
 from dprevent.tables.csv.text import LONGEST_RECORD, QUOTE_HINT
 from dprevent.tables.csv.tidy import write_tidy_copy
-from dprevent.tables.files import FileSource, Written, unglobbed
+from dprevent.tables.files import FileSource, unglobbed
 from dprevent.tables.foreign_formats import check_is_text
-from dprevent.tables.source import Edits, Table, name_fields
+from dprevent.tables.source import Edits, Table, Target, Written, name_fields
 from dprevent.text import counted
 
 
 class CsvSource(FileSource):
     is_parquet = False
+    fingerprints_bytes = True
 
     def __init__(self, engine: DuckEngine, path: Path, scratch: Path) -> None:
         super().__init__(engine, path, [path])
@@ -110,14 +112,16 @@ class CsvSource(FileSource):
         with self._text.open("rb") as file:
             return [hashlib.file_digest(file, "sha256").hexdigest()]
 
-    def write(self, edits: Edits, targets: dict[int, Path], name: Path) -> Written:
+    def write(self, edits: Edits, target: Target, staged: Mapping[int, Path]) -> Written:
+        if not staged:
+            return Written()
         former = self._scratch / "old_text.csv"
         with former.open("w", encoding="utf-8", newline="") as file:
             cells = cast(Iterator[Cell], self.engine.stream("tables/read_back", edits=edits))
             note = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerow
-            with self._writing(targets[0], name) as target:
+            with self._writing(staged[0], target.copies[0]) as copy:
                 records = splice(
-                    self._text, target.write, self.layout, cells, verbatim=False, replaced=note
+                    self._text, copy.write, self.layout, cells, verbatim=False, replaced=note
                 )
         if records != self._records:
             raise WriteError(
@@ -125,13 +129,24 @@ class CsvSource(FileSource):
                 "so nothing was written. Check its quotes."
             )
         old_text = self.engine.view("tables/csv_old_text", path=unglobbed(former))
-        return Written(lambda: [target.digest.hexdigest()], old_text)
+        return Written(lambda: [copy.digest.hexdigest()], old_text)
 
-    def restore(self, layout: CsvLayout, cells: Iterator[Cell], target: Path) -> str:
-        """Write each cell's former text back, and give the fingerprint of the result."""
-        with self._writing(target, self.root) as file:
-            splice(self._text, file.write, layout, cells, verbatim=True, replaced=lambda _: None)
-        return file.digest.hexdigest()
+    def log_details(self, target: Target) -> dict[str, Any]:
+        return {"layout": dataclasses.asdict(self.layout)}
+
+    def restore(
+        self,
+        about: Mapping[str, Any],
+        changes: Relation,
+        target: Target,
+        staged: Mapping[int, Path],
+    ) -> list[str]:
+        """Each cell's former text is written back by the log's layout, so the file is not loaded."""
+        layout = CsvLayout(**about["layout"])
+        cells = cast(Iterator[Cell], self.engine.stream("tables/log_fields", changes=changes))
+        with self._writing(staged[0], self.root) as copy:
+            splice(self._text, copy.write, layout, cells, verbatim=True, replaced=lambda _: None)
+        return [copy.digest.hexdigest()]
 
     @contextlib.contextmanager
     def _writing(self, path: Path, name: Path) -> Iterator["_Hashing"]:

@@ -1,6 +1,6 @@
 """One Parquet file, or a folder or glob of them, as a source."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,11 +9,12 @@ from urllib.parse import unquote
 
 from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
-from dprevent.errors import EngineError, TableError, WriteError
+from dprevent.errors import EngineError, TableError, WriteError, flag
 from dprevent.model.columns import Field
-from dprevent.tables.files import FileSource, Written, unglobbed
+from dprevent.tables.files import FileSource, unglobbed
 from dprevent.tables.fingerprints import digest_contents
-from dprevent.tables.source import PART_BITS, Edits, Table, name_fields
+from dprevent.tables.source import PART_BITS, Edits, Table, Target, Written, name_fields
+from dprevent.tables.updates import apply_changes
 
 
 class ParquetSource(FileSource):
@@ -71,7 +72,22 @@ class ParquetSource(FileSource):
     def fingerprints(self) -> list[str]:
         return self._digests(self.table)
 
-    def write(self, edits: Edits, targets: dict[int, Path], name: Path) -> Written:
+    def log_details(self, target: Target) -> dict[str, Any]:
+        return {"layout": None}
+
+    def restore(
+        self,
+        about: Mapping[str, Any],
+        changes: Relation,
+        target: Target,
+        staged: Mapping[int, Path],
+    ) -> list[str]:
+        edits = apply_changes(self.engine, self.table, changes)
+        return self.write(edits, target, staged).fingerprints()
+
+    def write(self, edits: Edits, target: Target, staged: Mapping[int, Path]) -> Written:
+        if not staged:
+            return Written()
         from pyarrow import ArrowException
 
         from dprevent.tables.parquet.splice import splice
@@ -80,18 +96,20 @@ class ParquetSource(FileSource):
             if field.position >= self._stored:
                 raise WriteError(
                     f"'{field.name}' partitions {self.root}, so changing it would move rows between "
-                    "files. Write one file with -o instead."
+                    "files. Write one file with " + flag("o") + " instead."
                 )
         edited = self.engine.arrow("tables/edited_rows", edits=edits)
         columns = {f"c{f.position}": f.stored_name for f in edits.fields}
-        for part, target in targets.items():
+        for part, copy in staged.items():
             try:
-                splice(self.paths[part], target, edited, columns, first_id=(part << PART_BITS) + 1)
+                splice(self.paths[part], copy, edited, columns, first_id=(part << PART_BITS) + 1)
             except ArrowException as error:
                 raise WriteError(
-                    f"{self.paths[part]} cannot be written back ({error}). Write a CSV with -o instead."
+                    f"{self.paths[part]} cannot be written back ({error}). Write a CSV with "
+                    + flag("o")
+                    + " instead."
                 ) from error
-        written = self._view([targets.get(part, path) for part, path in enumerate(self.paths)])
+        written = self._view([staged.get(part, path) for part, path in enumerate(self.paths)])
         found, expected = (
             self.engine.one("tables/checksum", rows=rows, fields=self.table.fields)
             for rows in (written, edits.table.rows)

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dprevent.errors import WriteError
+from dprevent.errors import WriteError, flag
 from dprevent.tables.arrow_types import take
 from dprevent.tables.parquet.footer import MAGIC, Struct, decode, encode, read_footer, write_footer
 
@@ -85,7 +85,7 @@ def _encode(reader: Any, group: int, leaf: int, rows: Any, values: Any) -> Binar
     if _physical(pq.read_metadata(buffer).schema.column(0)) != _physical(stored):
         raise WriteError(
             f"Column '{stored.path}' is stored as {stored.physical_type} in a form that cannot be "
-            "written back. Write a CSV with -o instead."
+            "written back. Write a CSV with " + flag("o") + " instead."
         )
     return buffer
 

@@ -4,62 +4,13 @@ import contextlib
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from dprevent.errors import WriteError
+from dprevent.tables.files import LONGEST_NAME, fitted
 from dprevent.tables.lakes import check_writable
-
-_LONGEST_NAME = 255  # bytes
-_UNWRITABLE = (
-    ".xlsx",
-    ".xls",
-    ".json",
-    ".jsonl",
-    ".duckdb",
-    ".db",
-    ".feather",
-    ".arrow",
-    ".zip",
-    ".zst",
-    ".bz2",
-    ".xz",
-    ".parquet.gz",
-)
-
-
-def check_targets(targets: Iterable[tuple[str, Path, bool]], inputs: Sequence[Path]) -> None:
-    """Refuse early. Each target is its option, its path, and whether it may be overwritten."""
-    taken = {path.resolve(): "an input" for path in inputs}
-    for option, path, overwrite in targets:
-        real = path.resolve()
-        check_writable([path])
-        if real in taken or (real.exists() and any(map(real.samefile, inputs))):
-            hint = " Use --in-place to change the source." if option == "--output" else ""
-            raise WriteError(f"{option}: {path} is also {taken.get(real, 'an input')}.{hint}")
-        if path.name.lower().endswith(_UNWRITABLE):
-            raise WriteError(
-                f"{option}: tables are written as CSV, gzipped CSV or Parquet, not as {path.name}."
-            )
-        if real.exists() and not real.is_file():
-            raise WriteError(f"{option}: {path} exists and is not a regular file.")
-        if real.exists() and not overwrite:
-            raise WriteError(f"{option}: {path} exists. Choose another name, or add --force.")
-        if not real.parent.is_dir():
-            raise WriteError(f"{option}: there is no folder {path.parent}.")
-        taken[real] = f"the file of {option}"
-
-
-def fitted(stem: str, ending: str) -> str:
-    """A file's name, with its stem cut between two characters if the whole would be too long."""
-    while len(os.fsencode(stem + ending)) > _LONGEST_NAME:
-        stem = stem[:-1]
-    return stem + ending
-
-
-def nearby(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 @dataclass(frozen=True)
@@ -70,7 +21,7 @@ class _Staged:
     mode: int | None
 
 
-class Outputs:
+class StagedFiles:
     """Files written under temporary names, then renamed in the order in which they were staged."""
 
     def __init__(self) -> None:
@@ -122,7 +73,7 @@ class Outputs:
                 raise WriteError(f"{staged.target} appeared during the run, and was left alone.")
             # Hadoop would hold the old checksum against the new file.
             checksum = f".{staged.target.name}.crc"
-            if len(os.fsencode(checksum)) <= _LONGEST_NAME:
+            if len(os.fsencode(checksum)) <= LONGEST_NAME:
                 staged.target.with_name(checksum).unlink(missing_ok=True)
             staged.temporary.replace(staged.target)
             self._published += 1
@@ -136,15 +87,6 @@ class Outputs:
         for folder in reversed(self._folders):
             with contextlib.suppress(OSError):  # only an empty folder goes
                 folder.rmdir()
-
-
-@contextlib.contextmanager
-def staging() -> Iterator[Outputs]:
-    outputs = Outputs()
-    try:
-        yield outputs
-    finally:
-        outputs.discard()
 
 
 def _copy_access(old: Path, new: Path) -> None:
