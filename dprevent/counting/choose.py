@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dprevent.counting.bitmaps import Bitmaps
-from dprevent.counting.sweep import guide_to, sweep
+from dprevent.counting.sweep import know_contexts, sweep
 from dprevent.engines.base import Engine, Relation
 from dprevent.model.layout import Layout
 
@@ -26,31 +26,41 @@ def count_frequent(
         elif profiles.rows * len(layout.columns) < _WORTH_TWO_SWEEPS:
             keep.append(sweep(engine, profiles, layout, counts, members=members))
         elif counts == _PLAIN and rows < 2**31:
-            packed = engine.view("counting/packed", profiles=profiles, layout=layout)
-            members = engine.view("counting/packed_members", members=members)
+            packed = engine.view(
+                "counting/large_tables.packed", profiles=profiles, words=layout.words
+            )
+            members = engine.view("counting/large_tables.packed_members", members=members)
             parts = _groups_first(engine, packed, layout, ("n",), members)
-            both = engine.view("engines/together", relations=parts)
-            keep.append(engine.table("counting/unpacked", counts=both, layout=layout))
+            both = engine.union(parts)
+            keep.append(
+                engine.table("counting/large_tables.unpacked", counts=both, words=layout.words)
+            )
         else:
             parts = _groups_first(engine, profiles, layout, counts, members)
-            keep.append(engine.table("engines/together", relations=parts))
+            keep.append(engine.union_table(parts))
         return keep[0]
 
 
 def _groups_first(
     engine: Engine, profiles: Relation, layout: Layout, counts: Sequence[str], members: Relation
 ) -> list[Relation]:
-    """The groups' own rows settle which contexts count. With that guide, the rest cost far less."""
+    """The groups' own rows settle which contexts count. Knowing those, the rest cost far less."""
     inside, outside = (
-        engine.view("counting/some_cells", profiles=profiles, members=members, inside=inside)
+        engine.view(
+            "counting/large_tables.in_groups", profiles=profiles, members=members, inside=inside
+        )
         for inside in (True, False)
     )
-    cells = [
-        engine.one("counting/only_cell", profiles=part).group_bits for part in (inside, outside)
+    only_bits = [
+        engine.one("counting/large_tables.only_bits", profiles=part).group_bits
+        for part in (inside, outside)
     ]
-    own = sweep(engine, inside, layout, counts, members=members, group_bits=cells[0])
-    guide = guide_to(engine, own, layout)
-    return [own, sweep(engine, outside, layout, counts, guide=guide, group_bits=cells[1])]
+    own = sweep(engine, inside, layout, counts, members=members, only_bits=only_bits[0])
+    known = know_contexts(engine, own, layout)
+    return [
+        own,
+        sweep(engine, outside, layout, counts, known_contexts=known, only_bits=only_bits[1]),
+    ]
 
 
 def recounter(
@@ -61,5 +71,10 @@ def recounter(
         bitmaps = Bitmaps(engine, layout, rows)
         listed = bitmaps.listed(contexts)
         return lambda profiles: bitmaps.count(profiles, listed)
-    guide = guide_to(engine, contexts, layout)
-    return lambda profiles: sweep(engine, profiles, layout, _PLAIN, guide=guide)
+    known = know_contexts(engine, contexts, layout)
+    return lambda profiles: sweep(engine, profiles, layout, _PLAIN, known_contexts=known)
+
+
+def added_up(engine: Engine, parts: Sequence[Relation], layout: Layout) -> Relation:
+    """Profiles or counts with some changes to them."""
+    return engine.table("counting/counts.added", parts=parts, words=layout.words)

@@ -40,11 +40,13 @@ def _steps(layout: Layout) -> Iterator[Step]:
         )
 
 
-def guide_to(engine: Engine, contexts: Relation, layout: Layout) -> Relation:
-    """A guide with which further sweeps keep just these contexts, and those that they start with."""
+def know_contexts(engine: Engine, contexts: Relation, layout: Layout) -> Relation:
+    """These contexts and those that they start with, in the form in which a sweep can keep just them."""
     none = layout.masks(())
     steps = list(_steps(layout)) or [Step(none, none, none, none, free=False)]
-    return engine.table("counting/sweep_guide", contexts=contexts, layout=layout, steps=steps)
+    return engine.table(
+        "counting/known_contexts", contexts=contexts, words=layout.words, steps=steps
+    )
 
 
 def stages(
@@ -54,20 +56,22 @@ def stages(
     counts: Sequence[str],
     *,
     members: Relation | None = None,
-    guide: Relation | None = None,
-    group_bits: int | None = None,
+    known_contexts: Relation | None = None,
+    only_bits: int | None = None,
 ) -> Iterator[Stage]:
     """Each state of the sweep with the contexts that end there. The caller drops what it likes.
 
-    A context is kept if it reaches the support in some group of `members`, or is in `guide`.
-    Where all profiles are known to be of one `group_bits`, it need not be grouped by.
+    A context is kept if it reaches the support in some group of `members`, or is in `known_contexts`.
+    Where all profiles are known to have the same group bits, `only_bits`, those need not be grouped by.
     """
     shared = {
-        "layout": layout,
+        "words": layout.words,
+        "length_masks": layout.length_masks,
+        "max_length": layout.max_length,
         "counts": counts,
         "members": members,
-        "guide": guide,
-        "group_bits": group_bits,
+        "known_contexts": known_contexts,
+        "only_bits": only_bits,
     }
     state = profiles
     for step in _steps(layout):
@@ -93,15 +97,21 @@ def sweep(
     counts: Sequence[str],
     *,
     members: Relation | None = None,
-    guide: Relation | None = None,
-    group_bits: int | None = None,
+    known_contexts: Relation | None = None,
+    only_bits: int | None = None,
 ) -> Relation:
-    """The counts of every kept context, by cell."""
+    """The counts of every kept context, by group bits."""
     with engine.scope() as keep:
         tallies = []
         contexts = 0
         for stage in stages(
-            engine, profiles, layout, counts, members=members, guide=guide, group_bits=group_bits
+            engine,
+            profiles,
+            layout,
+            counts,
+            members=members,
+            known_contexts=known_contexts,
+            only_bits=only_bits,
         ):
             if stage.state != profiles:
                 engine.drop(stage.state)
@@ -112,10 +122,10 @@ def sweep(
             limits.check_contexts(contexts)
         keep.append(
             engine.table(
-                "counting/sweep_finish",
+                "counting/counts.finished",
                 profiles=profiles,
                 tallies=tallies,
-                layout=layout,
+                words=layout.words,
                 counts=counts,
             )
         )
@@ -126,5 +136,5 @@ def _contexts_in(engine: Engine, tally: Relation, layout: Layout) -> int:
     """Their number, where it can matter to the limit."""
     if tally.rows < limits.CONTEXTS // 100:
         return 0
-    contexts = engine.view("counting/contexts", counts=tally, layout=layout)
+    contexts = engine.view("counting/counts.contexts", counts=tally, words=layout.words)
     return engine.count(contexts)

@@ -31,7 +31,11 @@ def finding_table(audit: Audit) -> FindingTable:
         decided = [_predicate(m, terms) for m in (roles.decided if roles.needs_number else known)]
         counted.append(decided[0] if len(decided) == 1 else f"({' OR '.join(decided)})")
     rows = audit.engine.numbers(
-        "findings/report_findings", findings=audit.findings, terms=terms, most=MOST_FINDINGS
+        "findings/evidence.findings",
+        findings=audit.findings,
+        words=audit.words,
+        standard=audit.standard,
+        most=MOST_FINDINGS,
     )
     return FindingTable(groups, items, " AND ".join(counted), rows)
 
@@ -42,7 +46,7 @@ def _predicate(match: Match, terms: Terms) -> str:
 
 def finding_values(first: Audit, counted_by: Audit) -> dict[float | None, int]:
     """How many of one audit's findings have each value, as another audit counts them."""
-    found = first.engine.view("findings/found", findings=first.findings)
+    found = first.engine.view("findings/summary.counted", findings=first.findings)
     rules = found if counted_by is first else counted_by.again(found)
-    rows = first.engine.fetch("findings/report_values", rules=rules, terms=counted_by.terms)
+    rows = first.engine.fetch("findings/evidence.spread", rules=rules, standard=counted_by.standard)
     return {None if row.thousandths is None else row.thousandths / 1000: row.n for row in rows}

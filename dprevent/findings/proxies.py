@@ -14,13 +14,12 @@ def find_proxies(audit: Audit) -> list[Proxy]:
     terms, layout = audit.terms, audit.terms.layout
     if terms.background and terms.background.rules:
         return []
-    rows = audit.engine.fetch("findings/single_items", rules=audit.known or audit.rules)
+    rows = audit.engine.fetch("findings/summary.single_items", rules=audit.known or audit.rules)
     whole = {row.group_id: row for row in rows if not row.size}
-    items = {place: item for item, place in layout.bits.items()}
     by_column = defaultdict(list)
     for row in rows:
         if row.size and terms.groups[row.group_id].mask.bit_count() == 1:
-            item = next(items[w, bit] for w in layout.words if (bit := getattr(row, f"w{w}")))
+            item = layout.only_item(layout.bits_in(row, "context"))
             by_column[row.group_id, item.column].append((row.group_n, row.context_n, item.label))
     proxies = []
     for (group_id, column), counts in by_column.items():

@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from dprevent.engines.base import Row
+from dprevent.engines.base import Relation, Row
 from dprevent.findings.audit import Audit
-from dprevent.findings.leading import LEADING, tell
+from dprevent.findings.leading import LEADING, leading_findings
 from dprevent.findings.proxies import find_proxies
 from dprevent.model.measures import Rate, Rates
 from dprevent.model.settings import Settings
@@ -18,19 +18,21 @@ from dprevent.text import counted, show_number
 
 def summarize(audit: Audit) -> AuditResult:
     engine, terms = audit.engine, audit.terms
-    tally = {
-        row.group_id: row
-        for row in engine.fetch("findings/tally", findings=audit.findings, terms=terms)
-    }
+    tally = audit.tally()
     overall = {
         row.group_id: row
-        for row in engine.fetch("findings/overall", rules=audit.rules, terms=terms)
+        for row in engine.fetch(
+            "findings/summary.overall",
+            rules=audit.rules,
+            words=audit.words,
+            standard=audit.standard,
+        )
     }
-    leading, covered = tell(audit)
+    leading, covered = leading_findings(audit)
     if outside := terms.background:
         strong = {
             row.group_id
-            for row in engine.fetch("findings/background_strong", premises=audit.premises)
+            for row in engine.fetch("findings/background.strong_groups", premises=audit.premises)
         }
         groups = tuple(
             _unseen_group(g, tally.get(g.id), terms, strong=g.id in strong) for g in terms.groups
@@ -57,6 +59,11 @@ def summarize(audit: Audit) -> AuditResult:
         columns=terms.readings,
         notes=terms.notes,
     )
+
+
+def all_findings(audit: Audit) -> Relation:
+    """Every finding as users read it, with those that are explained."""
+    return audit.engine.view("findings/described", **audit.describing())
 
 
 def _finding(row: Row) -> Finding:

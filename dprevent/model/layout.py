@@ -32,12 +32,20 @@ class ItemColumn:
 
 
 @dataclass(frozen=True)
+class Labels:
+    """The labels of one column's items in one word."""
+
+    word: int
+    mask: int
+    by_bit: dict[int, str]
+
+
+@dataclass(frozen=True)
 class Layout:
     """The one-hot table: its columns, in the order of the sweep."""
 
     columns: tuple[ItemColumn, ...]
     max_length: int
-    as_text = False
 
     @cached_property
     def words(self) -> range:
@@ -51,8 +59,21 @@ class Layout:
         return self.masks(tuple(column for column in self.columns if not column.free))
 
     @cached_property
-    def all_masks(self) -> list[int]:
-        return self.masks(self.columns)
+    def labels(self) -> list[Labels]:
+        """What SQL needs to spell a set of items out, in the order of the columns' names."""
+        return [
+            Labels(word, column.masks[word], {bit: item.label for bit, item in items.items()})
+            for column in self.by_name
+            for word, items in column.words.items()
+        ]
+
+    def columns_named(self, name: str) -> list[str]:
+        """The SQL columns that hold one set of items, such as context_0 and context_1."""
+        return [f"{name}_{word}" for word in self.words]
+
+    def bits_in(self, row: object, name: str) -> tuple[int, ...]:
+        """Those columns of a fetched row."""
+        return tuple(getattr(row, column) for column in self.columns_named(name))
 
     @cached_property
     def bits(self) -> dict[Match, tuple[int, int]]:
@@ -73,6 +94,14 @@ class Layout:
             for bit, item in items.items()
             if words[word] & bit
         ]
+
+    def only_item(self, words: Sequence[int]) -> Match:
+        """That of a context of one item."""
+        return next(self._by_bit[place] for place in enumerate(words) if place[1])
+
+    @cached_property
+    def _by_bit(self) -> dict[tuple[int, int], Match]:
+        return {place: item for item, place in self.bits.items()}
 
     def encode(self, holds: Callable[[Match], bool]) -> tuple[int, ...]:
         """The words with the bit of each item that `holds`."""

@@ -8,7 +8,9 @@ and exact.
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from dprevent.model import intervals
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Rates(NamedTuple):
 
     @classmethod
     def columns(cls, sql_type: str) -> "Rates":
-        """The rates as the columns that sql/macros/rule.sql gives them."""
+        """The rates as the columns that sql/macros/rules.sql gives them."""
         return cls(
             *(
                 Rate(*(Formula(f"cast({rate}_rate_{part} as {sql_type})") for part in "cn"))
@@ -69,10 +71,21 @@ class Rates(NamedTuple):
 class Measure:
     name: str
     fraction: Callable[[Rates], tuple[Any, Any]]  # numerator and denominator
-    against: str  # the rate that the group's is compared with
+    interval: Callable[[float], str]  # SQL for one end of its confidence interval
+    against: Literal["context", "control"]  # the rate that the group's is compared with
     default_alpha: str
     above_one: bool  # whether alpha is above 1, or else between 0 and 1
     falls: bool = False  # whether it is values below alpha that are findings
+    bound_name: str = ""  # what its lower bound is called, if that has a name of its own
+
+    @property
+    def sign(self) -> str:
+        """How a finding's value compares with alpha."""
+        return "<" if self.falls else ">="
+
+    @property
+    def bound_title(self) -> str:
+        return self.bound_name or f"{self.name} bound"
 
     def excess(self, rates: Rates, alpha: Fraction) -> Any:
         """How far past alpha a rule is: linear in the adverse counts."""
@@ -86,7 +99,7 @@ class Measure:
         return int(self.falls)
 
     def violated(self, rates: Rates, alpha: Fraction) -> bool:
-        """The twin of `past_alpha` in sql/macros/rule.sql."""
+        """The twin of `past_alpha` in sql/macros/rules.sql."""
         other: Rate = getattr(rates, self.against)
         if rates.group.c <= 0 or other.n <= 0:
             return False
@@ -116,9 +129,26 @@ def _selection_ratio(r: Rates) -> tuple[Any, Any]:
 MEASURES = {
     measure.name: measure
     for measure in (
-        Measure("elift", _elift, "context", "1.2", above_one=True),
-        Measure("risk-ratio", _risk_ratio, "control", "1.2", above_one=True),
-        Measure("risk-difference", _risk_difference, "control", "0.1", above_one=False),
-        Measure("selection-ratio", _selection_ratio, "control", "0.8", above_one=False, falls=True),
+        Measure(
+            "elift", _elift, intervals.elift, "context", "1.2", above_one=True, bound_name="elb"
+        ),
+        Measure("risk-ratio", _risk_ratio, intervals.risk_ratio, "control", "1.2", above_one=True),
+        Measure(
+            "risk-difference",
+            _risk_difference,
+            intervals.risk_difference,
+            "control",
+            "0.1",
+            above_one=False,
+        ),
+        Measure(
+            "selection-ratio",
+            _selection_ratio,
+            intervals.selection_ratio,
+            "control",
+            "0.8",
+            above_one=False,
+            falls=True,
+        ),
     )
 }

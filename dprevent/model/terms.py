@@ -2,16 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Literal, cast
+from typing import Literal
 
 from dprevent.model.columns import Column, Match
 from dprevent.model.layout import Layout
-from dprevent.model.measures import Formula, Rates
 from dprevent.model.settings import Settings
 
 LEAST_ROWS = 20  # in a group that can be judged, and in a rule by default
-_EXACT = "decimal(38, 0)"
 
 
 @dataclass(frozen=True)
@@ -121,7 +118,7 @@ class Background:
     """What is known from outside a table about who is protected. It names scratch tables."""
 
     profiles: str | None  # a background's one-hot table
-    rules: str | None  # or rules that were given: group_id, the words w and x, k_ax, k_x, k_ab
+    rules: str | None  # or rules that were given: group_id, the context, the premise and the betas
     covered: int  # rows of the table that it says something about
     unmatched: tuple[str, ...]  # some of the values that only one side has
     unmatched_count: int
@@ -149,24 +146,3 @@ class Terms:
 
     def with_role(self, role: str) -> list[str]:
         return [reading.column for reading in self.readings if reading.role == role]
-
-    @cached_property
-    def excess(self) -> Formula:
-        """SQL for how far past alpha a rule is, exactly."""
-        return self._excess(Rates.columns(_EXACT))
-
-    @cached_property
-    def excess_per_row(self) -> Formula:
-        """SQL for how much of the excess is due to each adverse row that is the group's."""
-        rates = Rates.columns(_EXACT)
-        return self.excess - self._excess(
-            rates.less(group=1, control=0 if self.settings.by_reference else -1)
-        )
-
-    @cached_property
-    def fraction(self) -> tuple[Formula, Formula]:
-        """SQL for the numerator and denominator of the measure."""
-        return self.settings.measure.fraction(Rates.columns("double"))
-
-    def _excess(self, rates: Rates) -> Formula:
-        return cast(Formula, self.settings.measure.excess(rates, self.settings.alpha))

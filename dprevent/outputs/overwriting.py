@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from dprevent.errors import DpreventError, WriteError, flag
+from dprevent.findings.standalone import QUERY_HEADING
 from dprevent.tables import change_log
 from dprevent.tables.export import read_export
 from dprevent.tables.lakes import check_writable
-from dprevent.tables.script import QUERY_HEADING
 from dprevent.tables.session import session
 
 _UNWRITABLE = (".xlsx", ".xls", ".json", ".jsonl", ".duckdb", ".db", ".feather", ".arrow")

@@ -4,23 +4,21 @@ from collections.abc import Sequence
 
 from dprevent.engines.base import Relation
 from dprevent.findings.audit import Audit
+from dprevent.findings.summary import all_findings
 from dprevent.options.gather import save_config
 from dprevent.outputs.writer import Writer
 from dprevent.results.audits import AuditResult
 from dprevent.results.evidence import Evidence
 from dprevent.results.repairs import CompareResult
 from dprevent.tables.export import MARKED, export
-from dprevent.tables.script import PLACEHOLDER, write_query
 from dprevent.tables.session import Session
 from dprevent.tables.source import Source
 
 
 def stage_side_files(session: Session, writer: Writer, audit: Audit, result: AuditResult) -> None:
-    engine, options = session.engine, session.options
+    options = session.options
     if path := options.get("findings"):
-        rows = engine.view(
-            "findings/described", findings=audit.findings, terms=audit.terms, most=None
-        )
+        rows = all_findings(audit)
         export(session.files, session.local(rows), writer.stage(path), path, inert=MARKED)
     if path := options.get("save_config"):
         save_config(options, result.settings, writer.stage(path))
@@ -31,11 +29,14 @@ def stage_query(session: Session, writer: Writer, source: Source, audit: Audit) 
     if path := session.options.get("sql"):
         from dprevent.findings.standalone.query import standalone_query
 
-        verbatim = session.options.get("sql_table")
         query = standalone_query(
-            audit.table, audit.terms, PLACEHOLDER if verbatim else source.sql_name
+            audit.table,
+            audit.terms,
+            source.sql_name,
+            verbatim=session.options.get("sql_table"),
+            dialect=session.script_dialect,
         )
-        write_query(query, writer.stage(path), verbatim=verbatim, dialect=session.script_dialect)
+        writer.stage(path).write_text(query, encoding="utf-8")
 
 
 def stage_report(
@@ -59,7 +60,7 @@ def stage_report(
         [finding_values(first, audit) for audit in audits],
         {source.table.label: source.identity() for source in sources},
         seconds,
-        session.engine.numbers("repair/change_counts", changes=changes) if changes else [],
+        session.engine.numbers("repair/changes.counts", changes=changes) if changes else [],
         first.table.records * len(first.table.fields),
     )
     writer.stage(path).write_text(page(result, evidence), encoding="utf-8")

@@ -1,19 +1,21 @@
-"""FR: the frequent rules of the whole table, for either decision, whose loss a repair should limit."""
+"""The frequent rules of the whole table, for either decision, whose loss a repair should limit."""
 
 from dataclasses import dataclass, replace
 
 from dprevent.columns.profiler import ColumnProfiler
 from dprevent.columns.rows import counted_rows
-from dprevent.counting.choose import count_frequent, recounter
+from dprevent.counting.choose import added_up, count_frequent, recounter
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import LimitError
 from dprevent.findings.audit import Audit
+from dprevent.findings.standard import Standard
 from dprevent.model.layout import Layout
 from dprevent.model.terms import Roles, Terms, everyone
 from dprevent.options.parsing import Amount
 from dprevent.tables.source import Table
 from dprevent.terms.groups import load_members
 from dprevent.terms.items import Items, estimate_contexts, find_items, lay_out
+from dprevent.terms.profiles import count_profiles
 
 _MOST_PREMISES = 50_000  # as estimated: past this, rules are counted to a shorter length
 
@@ -65,12 +67,10 @@ def _counted(
 ) -> FrequentRules:
     with engine.scope() as keep:
         rows = counted_rows(engine, table.rows, roles)
-        profiles = engine.table("counting/profiles", rows=rows, roles=roles, layout=layout)
+        profiles = count_profiles(engine, rows, roles, layout)
         members = load_members(engine, profiles, [everyone(terms.rows, support)])
         counts = count_frequent(engine, profiles, layout, ("n", "c"), members, 2 * terms.rows)
-        rules = engine.table(
-            "quality/frequent_rules", counts=counts, layout=layout, terms=terms, support=support
-        )
+        rules = _frequent(engine, counts, terms, layout, support)
         keep += [counts, rules]
     return FrequentRules(roles, layout, support, counts, rules)
 
@@ -87,15 +87,21 @@ def after_flips(frequent: FrequentRules, before: Audit, changed: Relation) -> Re
     """The frequent rules once the decisions of some rows are turned around. Only those are swept."""
     engine, roles, layout = before.engine, frequent.roles, frequent.layout
     rows = counted_rows(engine, before.table.rows, roles)
-    rows = engine.view("quality/changed_rows", rows=rows, changed=changed)
-    profiles = engine.table("counting/profiles", rows=rows, roles=roles, layout=layout)
-    flipped = engine.view("quality/flipped", profiles=profiles, layout=layout)
+    rows = engine.view("quality/frequent.changed_rows", rows=rows, changed=changed)
+    profiles = count_profiles(engine, rows, roles, layout)
+    flipped = engine.view("quality/frequent.flipped", profiles=profiles, words=layout.words)
     change = recounter(engine, frequent.counts, layout, before.terms.rows)(flipped)
-    counts = engine.view("counting/regrouped", relations=[frequent.counts, change], layout=layout)
+    counts = added_up(engine, [frequent.counts, change], layout)
+    return _frequent(engine, counts, before.terms, layout, frequent.support)
+
+
+def _frequent(
+    engine: Engine, counts: Relation, terms: Terms, layout: Layout, support: int
+) -> Relation:
     return engine.table(
-        "quality/frequent_rules",
+        "quality/frequent.rules",
         counts=counts,
-        layout=layout,
-        terms=before.terms,
-        support=frequent.support,
+        words=layout.words,
+        standard=Standard.of(terms.settings),
+        support=support,
     )

@@ -1,9 +1,21 @@
 """What a repair removed, preserved, lost and created."""
 
+from dataclasses import dataclass
+
 from dprevent.engines.base import Relation
 from dprevent.findings.audit import Audit
 from dprevent.quality.frequent import FrequentRules
 from dprevent.results.repairs import ColumnQuality, Quality
+
+
+@dataclass(frozen=True)
+class _Rules:
+    """Those of one version of the table."""
+
+    name: str
+    findings: Relation
+    rules: Relation
+    frequent: Relation
 
 
 def measure_quality(
@@ -18,12 +30,18 @@ def measure_quality(
     """`later` are the frequent rules afterwards. `cells` were changed or lost, in the rows `changed`."""
     engine, terms = before.engine, before.terms
     found = engine.fetch(
-        "quality/quality",
-        before=before,
-        after=after,
-        frequent=(frequent.rules, later),
-        layout=frequent.layout,
-        terms=terms,
+        "quality/measures.rule_sets",
+        versions=[
+            _Rules("before", before.findings, before.rules, frequent.rules),
+            _Rules("after", after.findings, after.rules, later),
+        ],
+        words=before.words,
+        labels=terms.layout.labels,
+        standard=before.standard,
+        has_groups=not terms.background,
+        frequent_words=frequent.layout.words,
+        frequent_labels=frequent.layout.labels,
+        context_masks=frequent.layout.length_masks,
     )
     sets = {row.name: row for row in found}
 
@@ -36,10 +54,13 @@ def measure_quality(
         return (size - sets[name].kept) / size if size else None
 
     by_group = engine.fetch(
-        "quality/finding_changes", before=before.findings, after=after.findings, layout=terms.layout
+        "quality/measures.finding_changes",
+        before=before.findings,
+        after=after.findings,
+        words=before.words,
     )
-    by_cell = (
-        engine.fetch("quality/changed_by_cell", rows=before.rows, changed=changed)
+    by_bits = (
+        engine.fetch("quality/measures.changed_by_group", rows=before.rows, changed=changed)
         if changed
         else None
     )
@@ -50,20 +71,20 @@ def measure_quality(
             1 << n for n, match in enumerate(terms.roles.protected) if match.column == column
         )
         rows = (
-            sum(row.n for row in by_cell if row.group_bits & bits)
-            if by_cell is not None and bits
+            sum(row.n for row in by_bits if row.group_bits & bits)
+            if by_bits is not None and bits
             else None
         )
         by_column.append(
             ColumnQuality(column, sum(r.found for r in own), sum(r.removed for r in own), rows)
         )
     return Quality(
-        ddpd=gone("MR"),
-        ddpp=kept("PR"),
-        idpd=gone("RR"),
-        idpp=kept("NR"),
-        misses_cost=gone("FR"),
-        ghost_cost=gone("FR", of="after"),
+        ddpd=gone("direct"),
+        ddpp=kept("protective"),
+        idpd=gone("redlining"),
+        idpp=kept("harmless"),
+        misses_cost=gone("frequent"),
+        ghost_cost=gone("frequent", of="after"),
         data_loss=cells / (before.table.records * len(before.table.fields)),
         created=sum(row.created for row in by_group),
         rule_length=frequent.layout.max_length,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from dprevent.columns.expressions import text
 from dprevent.columns.profiler import ColumnProfiler
 from dprevent.engines.base import Relation
 from dprevent.errors import TableError, flag
@@ -28,6 +29,37 @@ class Version:
     notes: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class _Pairing:
+    """The rows of both versions, and where their keys are, if rows go by key."""
+
+    earlier: Relation
+    later: Relation
+    earlier_key: int | None = None
+    later_key: int | None = None
+
+
+@dataclass(frozen=True)
+class _CellPair:
+    """One column in both versions: its positions, and SQL for its texts."""
+
+    earlier: int
+    later: int
+    earlier_text: str
+    later_text: str
+    same_type: bool
+
+    @classmethod
+    def of(cls, old: Field, new: Field) -> "_CellPair":
+        return cls(
+            old.position,
+            new.position,
+            f"cast(earlier.c{old.position} as varchar)",
+            f"cast(later.c{new.position} as varchar)",
+            old.sql_type == new.sql_type and old.storage != "other",
+        )
+
+
 def weights_in(table: Table, settings: Settings) -> Settings:
     """A repair may have added the weights, which the earlier table then lacks."""
     name = settings.weight or settings.survey_weight
@@ -46,17 +78,21 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     missing = [old for old, new in zip(before.fields, found, strict=True) if not new]
     after.field(terms.roles.decision.field.name, after.label)
 
-    key, paired = None, before.records == after.records and (before.ordered or bool(settings.key))
-    versions = {"before": before, "after": after}
-    if settings.key:
-        key = (before.field(settings.key, "--key"), after.field(settings.key, "--key"))
-        matched = engine.one("quality/paired_count", key=key, **versions)
+    paired = before.records == after.records and (before.ordered or bool(settings.key))
+    pairing = _Pairing(before.rows, after.rows)
+    if key := settings.key:
+        keys = (table.field(key, flag("key")).position for table in (before, after))
+        pairing = _Pairing(before.rows, after.rows, *keys)
+        matched = engine.one("quality/versions.paired_count", pairing=pairing)
         paired = paired and matched.n == matched.keys == before.records
-    differences = (
-        engine.table("quality/differences", pairs=pairs, key=key, **versions) if paired else None
-    )
+    differences = None
+    if paired:
+        cell_pairs = [_CellPair.of(old, new) for old, new in pairs]
+        differences = engine.table(
+            "quality/versions.differences", pairing=pairing, pairs=cell_pairs
+        )
     if differences and not key:
-        scrambled = engine.one("quality/difference_total", differences=differences).several
+        scrambled = engine.one("quality/versions.difference_total", differences=differences).several
         paired = 2 * scrambled <= before.records  # or else the rows are in another order
     needed = {
         match.column
@@ -68,21 +104,21 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     if borrowed and not paired:
         raise TableError(
             f"{after.label} lacks {listed(field.name for field in borrowed)}, and its rows cannot be "
-            f"paired with those of {before.label} to supply that. Name a unique column with --key."
+            f"paired with those of {before.label} to supply that. Name a unique column with "
+            + flag("key")
+            + "."
         )
 
     option: WeightOption = "weight" if settings.weight else "survey_weight"
     added = settings.weight or settings.survey_weight if not terms.roles.weight else None
     extra = [after.field(added, flag(option))] if added else []
-    rows = engine.view(
-        "quality/aligned",
-        found=found,
-        borrowed=[f.position for f in borrowed],
-        extra=extra,
-        key=key,
-        **versions,
-    )
     sources = [*zip(before.fields, found, strict=True), *((field, field) for field in extra)]
+    rows = engine.view(
+        "quality/versions.aligned",
+        pairing=pairing,
+        columns=sources,
+        borrowed=[field.position for field in borrowed],
+    )
     fields = tuple(
         replace(new or old, name=old.name, position=n) for n, (old, new) in enumerate(sources)
     )
@@ -100,11 +136,15 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     notes = [f"{after.label} lacks {listed(field.name for field in missing)}."] if missing else []
     cells = len(missing) * before.records
     if paired and differences:
-        cells += engine.one("quality/difference_total", differences=differences).cells
+        cells += engine.one("quality/versions.difference_total", differences=differences).cells
         return Version(
             table, roles, frequent_roles, differences, differences.rows, cells, tuple(notes)
         )
-    bags = engine.one("quality/unpaired_rows", pairs=pairs, **versions)
+    sides = [
+        (before.rows, [text(old) for old, _ in pairs]),
+        (after.rows, [text(new) for _, new in pairs]),
+    ]
+    bags = engine.one("quality/versions.unpaired_rows", sides=sides)
     notes.append(
         f"The rows cannot be paired: {bags.dropped:,} are gone, and {bags.added:,} are new."
     )

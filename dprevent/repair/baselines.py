@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from dprevent.engines.base import Relation
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.findings.proxies import find_proxies
 from dprevent.model.columns import Column, Field
 from dprevent.repair.candidates import Candidates, Reason
@@ -22,12 +22,12 @@ _STRATUM = {"group_bits": "bigint", "adverse": "integer"}
 
 @dataclass(frozen=True)
 class _Stratum:
-    """The rows of one cell with one decision."""
+    """The rows of one combination of protected conditions with one decision."""
 
     group_bits: int
     adverse: int
     rows: int
-    expected: Fraction  # if the decision were independent of the cell
+    expected: Fraction  # if the decision were independent of that
 
     @property
     def surplus(self) -> int:
@@ -45,30 +45,30 @@ def _strata(job: Job) -> Iterator[_Stratum]:
 
 
 def _borderline(
-    pool: Candidates, quotas: list[tuple[int, int, int, int]]
+    candidates: Candidates, quotas: list[tuple[int, int, int, int]]
 ) -> tuple[Relation, Relation]:
-    """The units, and the picks that fill each quota of cell, adverse, amount and rule_id."""
-    engine = pool.audit.engine
-    units = pool.queue(weights=None, grain=1)
+    """The units, and the picks that fill each quota of group bits, adverse, amount and rule_id."""
+    engine = candidates.audit.engine
+    units = candidates.queue(weights=None, grain=1)
     loaded = engine.load(_STRATUM | {"amount": "bigint", "rule_id": "integer"}, quotas)
-    return units, engine.table("repair/borderline", units=units, quotas=loaded)
+    return units, engine.table("repair/baselines.borderline", units=units, quotas=loaded)
 
 
 def massage(job: Job) -> Repair:
-    pool = Candidates.of(job)
+    candidates = Candidates.of(job)
     quotas = [
         (s.group_bits, s.adverse, s.surplus, s.adverse) for s in _strata(job) if s.surplus > 0
     ]
-    units, picks = _borderline(pool, quotas)
+    units, picks = _borderline(candidates, quotas)
     reasons = [
-        Reason(1, "favoured more often than the whole table", [pool.decide(job.adverse)]),
-        Reason(1, "adverse more often than the whole table", [pool.decide(job.favourable)]),
+        Reason(1, "favoured more often than the whole table", [candidates.decide(job.adverse)]),
+        Reason(1, "adverse more often than the whole table", [candidates.decide(job.favourable)]),
     ]
-    return Repair(pool.changes(units, [picks], reasons))
+    return Repair(candidates.changes(units, [picks], reasons))
 
 
 def resample(job: Job) -> Reshaped:
-    audit, pool = job.audit, Candidates.of(job)
+    audit, candidates = job.audit, Candidates.of(job)
     engine, plans = audit.engine, {}
     for stratum in _strata(job):
         if stratum.rows:  # copies of every row, and one more or less of so many borderline rows
@@ -77,17 +77,17 @@ def resample(job: Job) -> Reshaped:
                 (1, -1, stratum.surplus) if stratum.surplus > 0 else (1 + rounds, 1, rest)
             )
     units, picks = _borderline(
-        pool, [(s.group_bits, s.adverse, plan[2], 0) for s, plan in plans.items()]
+        candidates, [(s.group_bits, s.adverse, plan[2], 0) for s, plan in plans.items()]
     )
     rows = engine.table(
-        "repair/resampled",
-        table=audit.table,
-        rows=pool.rows,
+        "repair/baselines.resampled",
+        source=audit.table.rows,
+        rows=candidates.rows,
         quotas=engine.load(
             _STRATUM | {"copies": "bigint", "change": "integer"},
             [(s.group_bits, s.adverse, *plan[:2]) for s, plan in plans.items()],
         ),
-        chosen=pool.chosen(units, picks),
+        chosen=candidates.chosen(units, picks),
         numbers=engine.load(
             {"copy": "bigint"}, [(n + 1,) for n in range(max(p[0] for p in plans.values()) + 1)]
         ),
@@ -110,13 +110,19 @@ def reweigh(job: Job) -> Reshaped:
         name = f"sample_{name}"
     field = Field(name, len(audit.table.fields), "number", "DOUBLE", name)
     rows = audit.engine.view(
-        "repair/reweighed", table=audit.table, rows=audit.rows, weights=weights
+        "repair/baselines.reweighed",
+        source=audit.table.rows,
+        position=field.position,
+        rows=audit.rows,
+        weights=weights,
     )
     table = replace(audit.table, fields=(*audit.table.fields, field), rows=rows)
     roles = replace(
         terms.roles.reading({name: Column(field, "native")}), weight=name, survey_scale=10**6
     )
-    note = f"Added the column '{name}'. Audit the result with --survey-weight {name}."
+    note = (
+        f"Added the column '{name}'. Audit the result with " + flag("survey_weight") + f" {name}."
+    )
     return Reshaped(
         table,
         table,
@@ -139,8 +145,12 @@ def suppress(job: Job) -> Reshaped:
         raise OptionError("suppress found no protected column and no strong proxy to drop.")
     kept = [field for field in source.fields if field not in gone]
     blank = [field for field in gone if field.name in proxies]
-    written = audit.engine.view("repair/projected", table=source, fields=kept, blank=())
-    audited = audit.engine.view("repair/projected", table=source, fields=source.fields, blank=blank)
+    written = audit.engine.view(
+        "repair/baselines.projected", source=source.rows, fields=kept, blank=()
+    )
+    audited = audit.engine.view(
+        "repair/baselines.projected", source=source.rows, fields=source.fields, blank=blank
+    )
     return Reshaped(
         replace(
             source, fields=tuple(replace(f, position=n) for n, f in enumerate(kept)), rows=written

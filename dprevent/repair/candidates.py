@@ -3,11 +3,13 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from dprevent.columns.expressions import filled, row_number, text
 from dprevent.columns.profiler import ColumnProfiler
 from dprevent.columns.rows import counted_rows
 from dprevent.engines.base import Relation
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.findings.audit import Audit
 from dprevent.model.columns import Field
 from dprevent.model.layout import Layout
@@ -15,6 +17,27 @@ from dprevent.model.terms import Roles, Terms
 from dprevent.repair.impact import impact_counts
 from dprevent.repair.method import Job
 from dprevent.repair.odds import item_odds
+from dprevent.terms.profiles import Encoding, encode
+
+_EDIT_COLUMNS = {
+    "rule_id": "integer",
+    "step": "integer",
+    "reason": "varchar",
+    "place": "integer",
+    "new": "varchar",
+    "word": "integer",
+    "held": "bigint",
+}
+
+
+@dataclass(frozen=True)
+class UnitColumns:
+    """SQL for which unit a row is in. A unit is some rows that nothing can tell apart."""
+
+    encoding: Encoding
+    frequent_encoding: Encoding | None
+    rank: str | None
+    key: list[str]  # the names of all these columns
 
 
 @dataclass(frozen=True)
@@ -45,7 +68,7 @@ class Candidates:
     roles: Roles
     grants_only: bool  # whether it holds only the adverse rows of protected groups
     rank: Field | None
-    frequent: Layout | None  # the layout of FR, where impact is counted on it
+    frequent: Layout | None  # that of the frequent rules, where impact is counted on it
     rows: Relation
 
     @classmethod
@@ -57,13 +80,15 @@ class Candidates:
         if with_frequent:
             roles = roles.reading(job.frequent.roles.columns)
         if job.settings.rank_by:
-            rank = audit.table.field(job.settings.rank_by, "--rank-by")
+            rank = audit.table.field(job.settings.rank_by, flag("rank_by"))
             with engine.scope():
                 survey = ColumnProfiler(
                     engine, audit.table, audit.terms.settings, [rank], compared=[rank.name]
                 )
             if not survey.columns[rank.name].format:
-                raise OptionError(f"--rank-by: column '{rank.name}' holds no numbers or dates.")
+                raise OptionError(
+                    flag("rank_by") + f": column '{rank.name}' holds no numbers or dates."
+                )
             roles = roles.reading(survey.columns)
         rows = counted_rows(engine, audit.table.rows, roles)
         return cls(
@@ -75,13 +100,22 @@ class Candidates:
         return self.audit.terms
 
     @property
-    def words(self) -> list[str]:
-        return [*(f"w{word}" for word in self.terms.layout.words), "group_bits"]
+    def bit_columns(self) -> list[str]:
+        return [*self.terms.layout.columns_named("item_bits"), "group_bits"]
 
-    @property
-    def key(self) -> list[str]:
-        frequent = [f"f{word}" for word in self.frequent.words] if self.frequent else []
-        return [*self.words, *frequent, "adverse", *["rank_value"] * bool(self.rank)]
+    @cached_property
+    def unit(self) -> UnitColumns:
+        columns, key = self.roles.columns, list(self.bit_columns)
+        frequent = rank = None
+        if self.frequent:
+            frequent = encode(self.frequent, columns)
+            key += self.frequent.columns_named("frequent_bits")
+        key.append("adverse")
+        if self.rank:
+            ranked = columns[self.rank.name]
+            rank = f"case when {filled(ranked)} then {row_number(ranked)} end"
+            key.append("rank_value")
+        return UnitColumns(encode(self.terms.layout, columns), frequent, rank, key)
 
     def queue(self, *, weights: Relation | None, grain: int | None) -> Relation:
         """The units in order. Impact is the total weight of the contexts that a unit lies in.
@@ -89,20 +123,28 @@ class Candidates:
         With a `grain`, borderline rows lead, and odds that lie within it are left to impact.
         """
         engine = self.audit.engine
-        layout, prefix = (self.frequent, "f") if self.frequent else (self.terms.layout, "w")
+        layout = self.frequent or self.terms.layout
+        name = "frequent_bits" if self.frequent else "item_bits"
         with engine.scope() as keep:
-            units = engine.table("repair/units", rows=self.rows, pool=self)
-            impacts = impact_counts(engine, units, prefix, layout, weights) if weights else None
+            units = engine.table(
+                "repair/units.folded",
+                rows=self.rows,
+                unit=self.unit,
+                only_adverse=self.grants_only,
+                any_of=self.roles.protected_bits if self.grants_only else None,
+            )
             keep.append(
                 engine.table(
-                    "repair/queue",
+                    "repair/units.queue",
                     units=units,
-                    pool=self,
+                    unit=self.unit,
                     odds=item_odds(self.audit) if grain else None,
                     grain=grain,
-                    impacts=impacts,
-                    layout=layout,
-                    prefix=prefix,
+                    impacts=impact_counts(engine, units, name, layout, weights)
+                    if weights
+                    else None,
+                    words=layout.words,
+                    name=name,
                 )
             )
             return keep[0]
@@ -110,14 +152,15 @@ class Candidates:
     def chosen(self, units: Relation, picks: Relation, fields: Sequence[Field] = ()) -> Relation:
         table, key = self.audit.table, self.terms.settings.key
         return self.audit.engine.view(
-            "repair/chosen",
+            "repair/changes.chosen",
             rows=self.rows,
-            table=table,
-            pool=self,
+            positions=[field.position for field in table.fields],
+            unit=self.unit,
+            only_adverse=self.grants_only,
             units=units,
             picks=picks,
-            key=table.field(key, "--key") if key else None,
-            fields=fields,
+            hashed=list(map(text, [table.field(key, flag("key"))] if key else table.fields)),
+            edited={field.position: text(field) for field in fields},
         )
 
     def changes(
@@ -126,16 +169,9 @@ class Candidates:
         """The change table. A pick's rule_id is its place in `reasons`."""
         engine = self.audit.engine
         if not picks or not reasons:
-            return engine.table("repair/no_changes", rows=self.rows)
-        types = ("integer", "integer", "varchar", "integer", "varchar", "integer", "bigint")
+            return engine.table("repair/changes.none", rows=self.rows)
         edits = engine.load(
-            dict(
-                zip(
-                    ("rule_id", "step", "reason", "place", "new", "word", "held"),
-                    types,
-                    strict=True,
-                )
-            ),
+            _EDIT_COLUMNS,
             [
                 (
                     n,
@@ -143,7 +179,7 @@ class Candidates:
                     reason.text,
                     edit.field.position,
                     edit.new,
-                    self.words.index(edit.word),
+                    self.bit_columns.index(edit.word),
                     edit.held,
                 )
                 for n, reason in enumerate(reasons)
@@ -152,9 +188,13 @@ class Candidates:
         )
         places = sorted({edit.field.position for reason in reasons for edit in reason.edits})
         fields = [self.audit.table.fields[place] for place in places]
-        chosen = self.chosen(units, engine.view("engines/together", relations=picks), fields)
+        chosen = self.chosen(units, engine.union(picks), fields)
         return engine.table(
-            "repair/changes", chosen=chosen, edits=edits, fields=fields, words=self.words
+            "repair/changes.written",
+            chosen=chosen,
+            edits=edits,
+            positions=places,
+            bit_columns=self.bit_columns,
         )
 
     def decide(self, value: str) -> Edit:

@@ -16,7 +16,7 @@ def _swap(case: Case) -> Move:
             Rate(group.c, group.n + rows), context, Rate(control.c, control.n - rows)
         )
     )
-    conditions = enumerate(case.pool.roles.protected)
+    conditions = enumerate(case.candidates.roles.protected)
     edits = [
         case.writing(match) for bit, match in conditions if case.group["group_bits"] >> bit & 1
     ]

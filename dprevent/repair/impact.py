@@ -1,13 +1,13 @@
 """The impact count: how many rules rest on each profile. It is the sweep, run backwards."""
 
 from dprevent.counting.bitmaps import Bitmaps
-from dprevent.counting.sweep import guide_to, stages
+from dprevent.counting.sweep import know_contexts, stages
 from dprevent.engines.base import Engine, Relation
 from dprevent.model.layout import Layout
 
 
 def impact_counts(
-    engine: Engine, units: Relation, prefix: str, layout: Layout, weights: Relation
+    engine: Engine, units: Relation, name: str, layout: Layout, weights: Relation
 ) -> Relation | None:
     """For each distinct profile, the total weight of the non-empty contexts that it lies in.
 
@@ -16,18 +16,20 @@ def impact_counts(
     with engine.scope() as keep:
         if Bitmaps.suit(layout):
             most = 1 if layout.max_length <= 2 else 2
-            weights = engine.table("repair/short", contexts=weights, layout=layout, most=most)
-        guide = guide_to(engine, weights, layout)
-        start = engine.table("repair/impact_start", units=units, prefix=prefix, layout=layout)
+            weights = engine.table(
+                "repair/impact.short", contexts=weights, words=layout.words, most=most
+            )
+        known = know_contexts(engine, weights, layout)
+        start = engine.table("repair/impact.start", units=units, name=name, words=layout.words)
         later = None
-        for stage in reversed(list(stages(engine, start, layout, (), guide=guide))):
+        for stage in reversed(list(stages(engine, start, layout, (), known_contexts=known))):
             earlier = engine.table(
-                "repair/impact_back",
+                "repair/impact.step_back",
                 state=stage.state,
                 later=later,
                 weights=weights,
-                guide=guide,
-                layout=layout,
+                known_contexts=known,
+                words=layout.words,
                 step=stage.step,
             )
             engine.drop(stage.state, *filter(None, [later]))

@@ -36,15 +36,15 @@ def minimal(job: Job) -> Repair:
     audit = job.audit
     engine, layout = audit.engine, audit.terms.layout
     with engine.scope() as keep:
-        first = engine.table("findings/found", findings=audit.findings)
+        first = engine.table("findings/summary.counted", findings=audit.findings)
         if not first.rows:
-            keep.append(engine.table("repair/no_changes", rows=audit.rows))
+            keep.append(engine.table("repair/changes.none", rows=audit.rows))
             return Repair(keep[0], lower_bound=0)
 
-        pool = Candidates.of(job, grants_only=True)
-        contexts = engine.table("repair/audited", counts=audit.counts, layout=layout)
+        candidates = Candidates.of(job, grants_only=True)
+        contexts = engine.table("repair/impact.audited", counts=audit.counts, words=layout.words)
         recount = recounter(engine, contexts, layout, audit.terms.rows)
-        units = left = pool.queue(weights=contexts, grain=ODDS_GRAIN)
+        units = left = candidates.queue(weights=contexts, grain=ODDS_GRAIN)
 
         lower_bound, now = None, audit
         grants: list[Relation] = []
@@ -53,20 +53,23 @@ def minimal(job: Job) -> Repair:
             if lower_bound is None:
                 lower_bound = stage.program.lower_bound()
             grants.append(stage.grants)
-            edits = [pool.decide(job.favourable)]
+            edits = [candidates.decide(job.favourable)]
             reasons += [Reason(len(grants), rule.reason, edits) for rule in stage.working.rules]
-            left = engine.view("repair/remaining", units=left, grants=stage.grants, layout=layout)
+            left = engine.view(
+                "repair/grants.remaining", units=left, grants=stage.grants, words=layout.words
+            )
             now = stage.end
-        keep.append(pool.changes(units, grants, reasons))
+        keep.append(candidates.changes(units, grants, reasons))
         return Repair(keep[0], lower_bound)
 
 
 def _worst(now: Audit, first: Relation) -> Relation:
     return now.engine.table(
-        "repair/worst",
+        "repair/working_set.worst",
         findings=now.findings,
         first=now.again(first),
-        terms=now.terms,
+        words=now.words,
+        standard=now.standard,
         most=RULES_PER_ROUND,
     )
 
@@ -83,7 +86,7 @@ def _run_stage(
     working, stage = WorkingSet(start, units), None
     while (worst := _worst(stage.end if stage else start, first)).rows:
         if stage and working.size > LARGE:
-            left = engine.one("repair/shortfall", worst=worst, grants=stage.grants)
+            left = engine.one("repair/grants.shortfall", worst=worst, grants=stage.grants)
             if left.shortfall <= NEARLY_DONE * left.granted:
                 break
         working = working.adding(worst, stage.grants if stage else None)
@@ -92,8 +95,8 @@ def _run_stage(
             break
         program = working.program()
         grants = working.grants(program, first_rule_id)
-        granted = engine.view("repair/granted", grants=grants, layout=layout)
-        counts = engine.table("engines/together", relations=[start.counts, recount(granted)])
+        granted = engine.view("repair/grants.as_profiles", grants=grants, words=layout.words)
+        counts = engine.union_table([start.counts, recount(granted)])
         if stage:
             engine.drop(stage.working.units, stage.end.counts, stage.end.rules, stage.end.findings)
         stage = _Stage(working, program, grants, start.recounted(counts))

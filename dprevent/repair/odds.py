@@ -10,7 +10,9 @@ UNIT = 10_000  # odds are whole ten-thousandths of a logarithm, so sums agree on
 def item_odds(audit: Audit) -> dict[tuple[int, int], dict[int, int]]:
     """For each word and column mask, the log-odds of each bit against having none of the column's."""
     layout = audit.terms.layout
-    found = audit.engine.numbers("repair/item_counts", counts=audit.counts, layout=layout)
+    found = audit.engine.numbers(
+        "repair/units.item_counts", counts=audit.counts, words=layout.words
+    )
     counts = {row[:-2]: row[-2:] for row in found}
     rows, adverse = counts[tuple(0 for _ in layout.words)]
 

@@ -13,10 +13,10 @@ def rule_generalization(job: Job) -> Repair:
 
 
 def _generalize(case: Case) -> Move:
-    rule, context, explanation = case.rule, case.bits("w"), case.bits("e")
+    rule, context, explanation = case.rule, case.bits("context"), case.bits("explanation")
     if explanation == context:
         return protect(case)
-    allowed = Fraction(rule.explanation_c, rule.explanation_n) / case.pool.terms.settings.p
+    allowed = Fraction(rule.explanation_c, rule.explanation_n) / case.candidates.terms.settings.p
     amount = max(0, math.ceil(rule.group_c - allowed * rule.group_n))
-    edits = [case.pool.decide(case.job.favourable)]
+    edits = [case.candidates.decide(case.job.favourable)]
     return Move(amount, 1, context | dict(case.group), [explanation], edits, new_adverse=0)

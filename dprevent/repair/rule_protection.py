@@ -11,4 +11,4 @@ def rule_protection(job: Job) -> Repair:
 def protect(case: Case) -> Move:
     rates, scale = case.rates, int(case.rule.scale)
     amount = case.needed(lambda rows: rates.less(context=-rows, control=-rows * scale))
-    return case.others(amount, [case.pool.decide(case.job.adverse)], new_adverse=1)
+    return case.others(amount, [case.candidates.decide(case.job.adverse)], new_adverse=1)

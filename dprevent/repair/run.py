@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dprevent.errors import flag
 from dprevent.findings.audit import Audit, run_audit
 from dprevent.quality.frequent import after_flips, counted_in
 from dprevent.quality.measures import measure_quality
@@ -63,7 +64,7 @@ def _edited(job: Job, repair: Repair) -> Outcome:
         ]:
             notes.append(
                 f"In the cleaned table, {listed(disguised)} no longer follows the decision. "
-                "Leave it out of later audits and models with --ignore."
+                "Leave it out of later audits and models with " + flag("ignore") + "."
             )
     engine.stages.begin("Measuring quality")
     if not repair.changes.rows:

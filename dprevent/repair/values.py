@@ -2,7 +2,7 @@
 
 from dprevent.columns.matching import find_value, no_such_value
 from dprevent.columns.profiler import Value
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.terms.decision import Decision, meets
 from dprevent.text import listed
 
@@ -15,7 +15,7 @@ def favourable_value(decision: Decision, change_to: str | None) -> str:
             raise OptionError(
                 f"'{name}' has several favourable values: "
                 f"{listed((value.shown for value in decision.favourable), 10)}. "
-                "Say which to write with --change-to."
+                "Say which to write with " + flag("change_to") + "."
             )
         return written(decision.favourable[0])
     if value := find_value(change_to, column, decision.favourable):
@@ -26,9 +26,13 @@ def favourable_value(decision: Decision, change_to: str | None) -> str:
     value = Value(None, number, change_to, 0, ())
     excluded = [match for match in decision.roles.exclude if match.column == name]
     if meets(column, [*decision.roles.adverse, *excluded], value):
-        raise OptionError(f"--change-to: {change_to} is not a favourable value of '{name}'.")
+        raise OptionError(
+            flag("change_to") + f": {change_to} is not a favourable value of '{name}'."
+        )
     if column.field.storage == "integer" and not number.is_integer():
-        raise OptionError(f"--change-to: '{name}' holds whole numbers, and {change_to} is not one.")
+        raise OptionError(
+            flag("change_to") + f": '{name}' holds whole numbers, and {change_to} is not one."
+        )
     return column.show(number).replace(".", "," if column.format == "comma" else ".")
 
 

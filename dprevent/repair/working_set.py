@@ -24,29 +24,41 @@ class WorkingSet:
     classes: Relation | None = None
 
     @property
-    def _columns(self) -> list[str]:
-        return [f"s{index}" for index in range(len(self.signatures))]
+    def _class_key(self) -> list[str]:
+        return ["group_bits", *(f"signature_{index}" for index in range(len(self.signatures)))]
 
-    def _context(self, rule: Row, prefix: str) -> Context:
-        return tuple(getattr(rule, f"{prefix}{word}") for word in self.start.terms.layout.words)
+    def _context(self, rule: Row, name: str) -> Context:
+        return self.start.terms.layout.bits_in(rule, name)
 
     def adding(self, worst: Relation, grants: Relation | None) -> "WorkingSet":
         """With further rules. `grants` are those of the round before."""
         engine, terms = self.start.engine, self.start.terms
         counted = self.start.again(worst)
-        rules = engine.fetch("repair/working_rules", worst=worst, counted=counted, terms=terms)
+        rules = engine.fetch(
+            "repair/working_set.rules",
+            worst=worst,
+            counted=counted,
+            words=self.start.words,
+            groups=self.start.group_labels,
+            labels=terms.layout.labels,
+        )
         known = {context for contexts in self.signatures for context in contexts}
-        new = sorted({self._context(rule, prefix) for rule in rules for prefix in "wx"} - known)
+        new = sorted(
+            {self._context(rule, name) for rule in rules for name in ("context", "premise")} - known
+        )
         added = [tuple(new[at : at + WORD_BITS]) for at in range(0, len(new), WORD_BITS)]
-        named = {f"s{index}": own for index, own in enumerate(added, len(self.signatures))}
+        named = {f"signature_{index}": own for index, own in enumerate(added, len(self.signatures))}
         grown = replace(
             self,
-            units=engine.table("repair/signed", units=self.units, signatures=named),
+            units=engine.table("repair/working_set.signed", units=self.units, signatures=named),
             rules=(*self.rules, *rules),
             signatures=(*self.signatures, *added),
         )
         classes = engine.table(
-            "repair/classes", units=grown.units, grants=grants, signatures=grown._columns
+            "repair/working_set.classes",
+            units=grown.units,
+            grants=grants,
+            class_key=grown._class_key,
         )
         return replace(grown, classes=classes)
 
@@ -57,7 +69,7 @@ class WorkingSet:
 
     def program(self) -> Program:
         terms = self.start.terms
-        found = self.start.engine.numbers("repair/class_list", classes=self.classes)
+        found = self.start.engine.numbers("repair/working_set.class_list", classes=self.classes)
         table = np.array(found, dtype=np.int64)
         bits = {
             context: 64 * word + bit
@@ -67,8 +79,8 @@ class WorkingSet:
         constraints = [
             Constraint(
                 Rates.of(rule),
-                context=bits[self._context(rule, "w")],
-                premise=bits[self._context(rule, "x")],
+                context=bits[self._context(rule, "context")],
+                premise=bits[self._context(rule, "premise")],
                 mask=terms.groups[rule.group_id].mask,
                 barring=terms.groups[rule.group_id].barring,
                 is_direct=rule.kind == "direct",
@@ -94,10 +106,10 @@ class WorkingSet:
             zip(*columns, strict=True),
         )
         return engine.table(
-            "repair/grants",
+            "repair/grants.picked",
             units=self.units,
             classes=self.classes,
             shares=shares,
-            signatures=self._columns,
-            layout=self.start.terms.layout,
+            class_key=self._class_key,
+            words=self.start.words,
         )

@@ -1,5 +1,6 @@
 """Results in plain words, shared by the terminal, the report and notebooks."""
 
+from dprevent.model.measures import MEASURES
 from dprevent.model.terms import LEAST_ROWS
 from dprevent.results.audits import AuditResult, Finding, GroupSummary, Proxy
 from dprevent.results.repairs import CleanResult, CompareResult
@@ -25,8 +26,8 @@ def number(count: int | None) -> str:
 
 
 def threshold(result: AuditResult) -> str:
-    measure = result.settings["measure"]
-    return f"{measure} {'<' if measure == 'selection-ratio' else '>='} {show_number(result.settings['alpha'])}"
+    measure = MEASURES[result.settings["measure"]]
+    return f"{measure.name} {measure.sign} {show_number(result.settings['alpha'])}"
 
 
 def _findings(result: AuditResult) -> str:
@@ -106,14 +107,14 @@ def sentence(finding: Finding, result: AuditResult) -> str:
             f"{f.group_adverse:,} of {f.group_rows:,} rows with {adverse}."
         )
     elif f.proxy_rows and f.proxy_adverse is not None:
-        name = "elb" if measure == "elift" else f"{measure} bound"
+        name = MEASURES[measure].bound_title
         text = (
             f"{where}, {f.proxy} stands in for {f.group}: {f.proxy_adverse:,} of {f.proxy_rows:,} rows "
             f"there had {adverse}, {f.proxy_adverse / f.proxy_rows:.0%}, against {everyone} ({name} {value})."
         )
     else:
         control = " and ".join(result.settings["reference"]) or "the others"
-        by_context = measure == "elift" and not result.settings["reference"]
+        by_context = MEASURES[measure].against == "context" and not result.settings["reference"]
         against = everyone if by_context else f"{percent(f.control_rate, 0)} of {control}"
         text = (
             f"{where}, {f.group_adverse:,} of {f.group_rows:,} rows with {f.group} had {adverse}, "

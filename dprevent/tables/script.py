@@ -1,4 +1,4 @@
-"""SQL that runs without dprevent: the repair as UPDATE statements, and the audit as a query."""
+"""The repair as UPDATE statements that run without dprevent."""
 
 import itertools
 from pathlib import Path
@@ -6,12 +6,10 @@ from pathlib import Path
 from dprevent.engines.base import Engine, Row
 from dprevent.engines.dialects import DIALECTS
 from dprevent.engines.templates import identifier, render
-from dprevent.errors import OptionError
 from dprevent.model.columns import Field
 from dprevent.tables.source import Edits, Table
 from dprevent.text import printable
 
-QUERY_HEADING = "-- An audit exported by dprevent. Each row that it returns is a finding.\n"
 PLACEHOLDER = identifier("dprevent table")
 _ROWS_PER_STATEMENT = 1_000
 _HEADING = """\
@@ -23,13 +21,13 @@ _BY_NUMBER = (
 )
 
 
-def _in_dialect(sql: str, dialect: str, *, pretty: bool = False) -> str:
+def _in_dialect(sql: str, dialect: str) -> str:
     from dprevent.engines.transpile import transpile
 
-    return transpile(sql, dialect, pretty=pretty)
+    return transpile(sql, dialect)
 
 
-def _named(sql: str, dialect: str, verbatim: str | None) -> str:
+def with_table(sql: str, dialect: str, verbatim: str | None) -> str:
     """Put the user's own SQL for the table in place of the placeholder."""
     return sql.replace(_in_dialect(PLACEHOLDER, dialect), verbatim, 1) if verbatim else sql
 
@@ -67,17 +65,6 @@ def write_script(
                 )
                 if not traits.standard_quotes:
                     sql = _in_dialect(sql, dialect)
-                script.write(_named(sql, dialect, verbatim) + ";\n")
+                script.write(with_table(sql, dialect, verbatim) + ";\n")
         if traits.has_transactions:
             script.write("\nCOMMIT;\n")
-
-
-def write_query(query: str, path: Path, *, verbatim: str | None, dialect: str) -> None:
-    """Where the table is a dbt expression, everything else is shielded from dbt's Jinja."""
-    query = _in_dialect(query, dialect, pretty=True)
-    if verbatim and "{{" in verbatim:
-        if "endraw" in query:
-            raise OptionError("--sql: a name or value holds 'endraw', which dbt would act on.")
-        verbatim = "{% endraw %}" + verbatim + "{% raw %}"
-        query = "{% raw %}\n" + query + "\n{% endraw %}"
-    path.write_text(QUERY_HEADING + _named(query, dialect, verbatim) + "\n", encoding="utf-8")

@@ -15,6 +15,7 @@ from dprevent.model.terms import Background, Group, Roles, Terms
 from dprevent.tables.source import Table
 from dprevent.terms.decision import weighted
 from dprevent.terms.groups import Protected, count_by_group_bits, make_groups, resolve_protected
+from dprevent.terms.profiles import count_profiles
 from dprevent.terms.rebind import matches_of, profile_like
 from dprevent.text import fold, listed
 
@@ -138,11 +139,14 @@ def link(engine: Engine, table: Table, terms: Terms, background: BackgroundTable
         theirs = profile_like(engine, background.table, terms.settings, terms.roles, keys, matches)
         roles = background.protected.roles.reading(theirs.columns)
         rows = counted_rows(engine, background.table.rows, roles)
-        profiles = engine.view("counting/profiles", rows=rows, roles=roles, layout=terms.layout)
+        profiles = count_profiles(engine, rows, roles, terms.layout, as_view=True)
         count = "wn" if roles.survey_scale else "n"
         keep.append(
             engine.table(
-                "terms/background_profiles", profiles=profiles, layout=terms.layout, count=count
+                "terms/profiles.of_background",
+                profiles=profiles,
+                words=terms.layout.words,
+                count=count,
             )
         )
         return Background(keep[0].name, None, *_coverage(engine, table, terms, keys, theirs))

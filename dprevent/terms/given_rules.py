@@ -18,6 +18,7 @@ from dprevent.model.terms import Background, Group, Reading, Terms
 from dprevent.tables.source import Table
 from dprevent.terms.background import UNMATCHED_SHOWN
 from dprevent.terms.groups import support
+from dprevent.terms.profiles import count_profiles
 from dprevent.terms.rule_file import OPTION, column_of, comparable, read_rules
 from dprevent.text import listed
 
@@ -80,16 +81,17 @@ def with_given_rules(engine: Engine, table: Table, terms: Terms, source: Table) 
     def words(items: frozenset[Match]) -> list[int]:
         return [sum(bits[item][1] for item in items if bits[item][0] == w) for w in layout.words]
 
-    names = [*(f"{p}{w}" for p in "wx" for w in layout.words), "k_ax", "k_x", "k_ab", "support"]
+    names = [*layout.columns_named("context"), *layout.columns_named("premise")]
+    names += ["group_in_premise", "premise_rows", "group_in_context", "support"]
     loaded = engine.load(
         {"group_id": "integer"} | dict.fromkeys(names, "bigint"),
         [(group, *words(b), *words(x), *betas, least) for (group, b, x), betas in known.items()],
     )
     roles = terms.roles.reading(profiler.columns)
     rows = counted_rows(engine, table.rows, roles)
-    profiles = engine.view("counting/profiles", rows=rows, roles=roles, layout=layout)
+    profiles = count_profiles(engine, rows, roles, layout, as_view=True)
     covered = engine.one(
-        "terms/background_rule_covered", profiles=profiles, rules=loaded, layout=layout
+        "terms/profiles.in_given_rules", profiles=profiles, rules=loaded, words=layout.words
     )
     shown = tuple(sorted(map(str, unmatched))[:UNMATCHED_SHOWN])
     return replace(

@@ -1,28 +1,34 @@
-{# Findings as users read them, those that affect most people first.
-   In: findings, terms, most (for leaders.sql; or none for all, with those that are explained). Out: the documented columns. #}
-{% from "macros/intervals.sql" import corrected, interval %}
-{% from "macros/rule.sql" import affected, value %}
-{% from "macros/words.sql" import group_label, spelled %}
-{% set layout = terms.layout %}
-{% set explained = terms.settings.explained_by %}
+-- Findings as users read them, those that affect most people first.
+{# In: findings, notation, groups and labels (their names), standard, has_explained (whether some may be),
+       leading (whether these are the leading ones, which say how many they cover). Out: the documented columns. #}
+{% from "macros/chance.sql" import with_intervals %}
+{% from "macros/rules.sql" import affected %}
+{% from notation import group_label, spelled %}
+with measured as (
+    {{ with_intervals(standard, findings) }}
+)
 select kind,
-    {{ group_label(terms) }} as "group",
-    {{ spelled(layout, "w") }} as context,
-    {{ spelled(layout, "x", less="w") }} as proxy,
-    coalesce({{ value(terms) }}, cast('Infinity' as double)) as "value",
+    {{ group_label(groups) }} as "group",
+    {{ spelled(labels, "context") }} as context,
+    {{ spelled(labels, "premise", less="context") }} as proxy,
+    coalesce({{ standard.value }}, cast('Infinity' as double)) as "value",
     group_n as group_rows,
     group_c as group_adverse,
     context_n as context_rows,
     context_c as context_adverse,
     significant,
-    {{ interval(terms) }},
+    low,
+    high,
     case when kind = 'indirect' then premise_n end as proxy_rows,
     case when kind = 'indirect' then premise_c end as proxy_adverse,
     cast(control_rate_c as double) / nullif(control_rate_n, 0) as control_rate,
-    {{ affected(terms) }} as affected,
-    {{ "case when explained then %s end" % spelled(layout, "e", less="w") if explained else "cast(null as varchar)" }} as explained_by
-    {{ ", covers" if most }}
-from {{ corrected(findings) }}
-where counted{{ " or explained" if explained and not most }}
+    {{ affected(standard) }} as affected,
+    {% if has_explained %}
+    case when explained then {{ spelled(labels, "explanation", less="context") }} end as explained_by
+    {% else %}
+    cast(null as varchar) as explained_by
+    {% endif %}
+    {{ ", covers" if leading }}
+from measured
+where counted{{ " or explained" if has_explained }}
 order by affected desc, premise_size, kind, "group", context, proxy
-{{ "limit %d" % most if most }}

@@ -1,37 +1,40 @@
-{# Direct findings that a legitimate requirement D explains: nearly all of the group's rows in the
-   context meet D, those who meet D fare nearly as badly, and D is not itself redlining.
-   In: findings, rules, terms. Out: the findings, with e (the words of the context with the best D
-   that the group meets, or null), explained, and counted set anew. #}
-{% from "macros/words.sql" import renamed, same, subset, words %}
-{% set layout, p = terms.layout, terms.settings.p %}
-{% set w = "w" if terms.roles.survey_scale else "" %}
-{% set exact = "cast(%s as decimal(38, 0))" %}
+-- Direct findings that a legitimate requirement explains: nearly all of the group's rows in the
+-- context meet it, those who meet it fare nearly as badly, and it is not itself redlining.
+{# In: findings, columns (theirs), rules, words, length_masks, share and per (how nearly, as a fraction).
+   Out: the findings, with explanation (the context with the best requirement that the group meets,
+        or null), explained, and counted set anew. #}
+{% from "macros/item_bits.sql" import bits, renamed, same, subset %}
 with requirements as (
-    select f.group_id, {{ words(layout, "f.w") }}, {{ renamed(layout, "x.w", "e") }},
-        cast(x.context_{{ w }}c as double) / x.context_{{ w }}n as adverse_rate,
-        {{ exact % ("x.context_%sc" % w) }} * f.group_rate_n * {{ p.denominator }}
-            >= {{ exact % "f.group_rate_c" }} * x.context_{{ w }}n * {{ p.numerator }} as explains
-    from {{ findings }} as f
-    join {{ rules }} as x on x.group_id = f.group_id and x.size > f.size and {{ subset(layout, "f.w", "x.w") }}
-        {% for mask in layout.length_masks %}
-        and (x.w{{ loop.index0 }} & {{ mask }}) = (f.w{{ loop.index0 }} & {{ mask }})
+    select finding.group_id, {{ bits(words, "finding.context") }}, {{ renamed(words, "narrower.context", "explanation") }},
+        cast(narrower.context_wc as double) / narrower.context_wn as adverse_rate,
+        cast(narrower.context_wc as decimal(38, 0)) * finding.group_rate_n * {{ per }}
+            >= cast(finding.group_rate_c as decimal(38, 0)) * narrower.context_wn * {{ share }} as explains
+    from {{ findings }} as finding
+    join {{ rules }} as narrower
+        on narrower.group_id = finding.group_id and narrower.size > finding.size
+        and {{ subset(words, "finding.context", "narrower.context") }}
+        -- It adds nothing but legitimate columns, which do not count towards the length.
+        {% for mask in length_masks %}
+        and (narrower.context_{{ loop.index0 }} & {{ mask }}) = (finding.context_{{ loop.index0 }} & {{ mask }})
         {% endfor %}
-    where f.kind = 'direct'
-        and {{ exact % ("x.group_%sn" % w) }} * {{ p.denominator }} >= {{ exact % "f.group_rate_n" }} * {{ p.numerator }}
+    where finding.kind = 'direct'
+        and cast(narrower.group_wn as decimal(38, 0)) * {{ per }} >= cast(finding.group_rate_n as decimal(38, 0)) * {{ share }}
         and not exists (
             select 1 from {{ findings }} as redlining
-            where redlining.kind = 'indirect' and redlining.counted and {{ same(layout, "redlining.x", "x.w") }}
+            where redlining.kind = 'indirect' and redlining.counted and {{ same(words, "redlining.premise", "narrower.context") }}
         )
 ),
 best as (
     select *, row_number() over (
-        partition by group_id, {{ words(layout) }} order by explains desc, adverse_rate desc, {{ words(layout, "e") }}
+        partition by group_id, {{ bits(words, "context") }} order by explains desc, adverse_rate desc, {{ bits(words, "explanation") }}
     ) as standing
     from requirements
 )
-select {% for column in columns if column != "counted" %}f.{{ column }}, {% endfor %}
-    {{ words(layout, "e") }},
-    f.counted and coalesce(explains, false) as explained,
-    f.counted and not coalesce(explains, false) as counted
-from {{ findings }} as f
-left join best on f.kind = 'direct' and standing = 1 and best.group_id = f.group_id and {{ same(layout, "best.w", "f.w") }}
+select {% for column in columns if column != "counted" %}finding.{{ column }}, {% endfor %}
+
+    {{ bits(words, "explanation") }},
+    finding.counted and coalesce(explains, false) as explained,
+    finding.counted and not coalesce(explains, false) as counted
+from {{ findings }} as finding
+left join best on finding.kind = 'direct' and standing = 1 and best.group_id = finding.group_id
+    and {{ same(words, "best.context", "finding.context") }}

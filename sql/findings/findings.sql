@@ -1,64 +1,64 @@
-{# Every frequent rule that is past alpha, direct and indirect.
-   In: rules, terms.
-   Out: the columns of `rule` in rule.sql, significant, t1 to t4 (the table that was tested),
+-- Every frequent rule that is past alpha, direct and indirect.
+{# In: rules, words, notation, standard.
+   Out: the columns of `rule` in macros/rules.sql, the 2x2 table that was tested, significant,
         and counted (whether it is a finding). #}
-{% from "macros/rule.sql" import bound, compared, confident, past_alpha, rule %}
-{% from "macros/significance.sql" import beyond_chance, side %}
-{% from "macros/words.sql" import anchor, same, subset, words %}
-{% set w = "w" if terms.roles.survey_scale else "" %}
+{% from "macros/chance.sql" import beyond_chance, side %}
+{% from "macros/item_bits.sql" import bits, same %}
+{% from "macros/rules.sql" import bound, confident, context_rate, frequent, past_alpha, rule %}
+{% from notation import anchor, subset %}
 with rated as (
     select *,
-        {% for of in ("group", "control") %}
-        {{ of }}_{{ w }}c as {{ of }}_rate_c, {{ of }}_{{ w }}n as {{ of }}_rate_n,
-        {% endfor %}
-        {{ compared(terms, "b", "c") }} as context_rate_c, {{ compared(terms, "b", "n") }} as context_rate_n,
-        {{ side(terms, "group", "t1", "t2") }},
-        {{ side(terms, "control", "t3", "t4") }}
-    from {{ rules }} as b
+        group_wc as group_rate_c, group_wn as group_rate_n,
+        control_wc as control_rate_c, control_wn as control_rate_n,
+        {{ context_rate(standard, "context") }},
+        {{ side("group", "group") }},
+        {{ side("control", "control") }}
+    from {{ rules }} as context
     where tested
 ),
-{# elb never exceeds the measure itself, so only these pairs can have a finding of either kind. #}
+-- elb never exceeds the measure itself, so only these pairs can have a finding of either kind.
 suspects as materialized (
     select *,
-        {{ beyond_chance() }} as significant,
-        {{ anchor(terms.layout) }},
-        group_rate_c - cast({{ terms.excess }} as double) / nullif(cast({{ terms.excess_per_row }} as double), 0) - 1 as needed
+        {{ beyond_chance(standard.level) }} as significant,
+        {{ anchor(words) }},
+        group_rate_c - cast({{ standard.excess }} as double) / nullif(cast({{ standard.excess_per_row }} as double), 0) - 1 as needed
     from rated
-    where {{ past_alpha(terms) }}
+    where {{ past_alpha(standard) }}
 ),
 lowest as (
     select group_id, min(needed / group_rate_n) as needed_rate from suspects group by group_id
 ),
-{# The frequent rules X -> C whose bound could reach the adverse rows that some suspect needs. #}
+-- The frequent premises whose bound could reach the adverse rows that some suspect needs.
 premises as (
-    select x.*, {{ bound(terms, "x") }} as bound
-    from {{ rules }} as x join lowest using (group_id)
+    select premise.*, {{ bound("premise") }} as bound
+    from {{ rules }} as premise join lowest using (group_id)
     where tested and group_n >= support and context_c >= support
-        and {{ bound(terms, "x") }} > greatest(0, needed_rate * group_{{ w }}n)
-        and {{ confident(terms, "context_" ~ w ~ "c", "context_" ~ w ~ "n") }}
+        and {{ bound("premise") }} > greatest(0, needed_rate * group_wn)
+        and {{ confident(standard, "context_wc", "context_wn") }}
 ),
-{# A premise holds a context only if it holds that context's anchor, which makes the join a hash join. #}
+-- A premise holds a context only if it holds that context's anchor, which makes the join a hash join.
 anchored as (
-    select premises.*, {{ words(terms.layout, "a") }}
-    from premises join (select distinct {{ words(terms.layout, "a") }} from suspects) as anchors
-        on {{ subset(terms.layout, "a", "w") }}
+    select premises.*, {{ bits(words, "anchor") }}
+    from premises join (select distinct {{ bits(words, "anchor") }} from suspects) as anchors
+        on {{ subset(words, "anchor", "context") }}
 ),
 candidates as (
-    select {{ rule(terms, "b", "b") }}, b.significant, b.t1, b.t2, b.t3, b.t4
-    from suspects as b
-    where (group_c >= support{{ " or size = 0" if not terms.settings.min_support }})
-        and {{ confident(terms, "group_rate_c", "group_rate_n") }}
+    select {{ rule(standard, words, "context", "context") }},
+        significant, group_adverse, group_favourable, control_adverse, control_favourable
+    from suspects as context
+    where {{ frequent(standard) }}
 
     union all
 
-    select {{ rule(terms, "b", "x") }}, b.significant, b.t1, b.t2, b.t3, b.t4
-    from suspects as b join anchored as x
-        on x.group_id = b.group_id
-        and {{ same(terms.layout, "b.a", "x.a") }}
-        and {{ subset(terms.layout, "b.w", "x.w") }}
-        and x.bound >= b.needed
-        and x.size > b.size
+    select {{ rule(standard, words, "context", "premise") }},
+        significant, group_adverse, group_favourable, control_adverse, control_favourable
+    from suspects as context join anchored as premise
+        on premise.group_id = context.group_id
+        and {{ same(words, "context.anchor", "premise.anchor") }}
+        and {{ subset(words, "context.context", "premise.context") }}
+        and premise.bound >= context.needed
+        and premise.size > context.size
 )
-select *, significant or {{ terms.settings.all_findings | literal }} as counted
+select *, significant or {{ standard.all_findings | literal }} as counted
 from candidates
-where {{ past_alpha(terms) }}
+where {{ past_alpha(standard) }}

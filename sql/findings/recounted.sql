@@ -1,11 +1,20 @@
-{# Given rules, counted again.
-   In: named (group_id, the words w and x, k_ax, k_x, k_ab), rules, terms, constant (whether the betas are).
-   Out: the columns of `rule` in macros/rule.sql, and any of `carried` from named. #}
-{% from "macros/rule.sql" import rule %}
-{% from "macros/words.sql" import same %}
-{% set group = "0" if terms.background else "named.group_id" %}
-select {{ rule(terms, "b", "x", "named" if constant else none) }}{% for column in carried %}, named.{{ column }}{% endfor %}
-
+-- Some named rules, as other counts judge them.
+{# In: named (group_id, context, premise and betas), rules, words, standard, constant (whether the betas are),
+       of_everyone (whether the rules tell no groups apart), carried (columns of named to keep).
+   Out: the columns of `rule` in macros/rules.sql, and those. #}
+{% from "macros/item_bits.sql" import same %}
+{% from "macros/rules.sql" import rule, rule_with_betas %}
+select
+    {% if constant %}
+    {{ rule_with_betas(standard, words, "context", "premise", "named") }}
+    {% else %}
+    {{ rule(standard, words, "context", "premise") }}
+    {% endif %}
+    {% for column in carried %}
+    , named.{{ column }}
+    {% endfor %}
 from {{ named }} as named
-join {{ rules }} as b on b.group_id = {{ group }} and {{ same(terms.layout, "b.w", "named.w") }}
-join {{ rules }} as x on x.group_id = {{ group }} and {{ same(terms.layout, "x.w", "named.x") }}
+join {{ rules }} as context
+    on context.group_id = {{ "0" if of_everyone else "named.group_id" }} and {{ same(words, "context.context", "named.context") }}
+join {{ rules }} as premise
+    on premise.group_id = {{ "0" if of_everyone else "named.group_id" }} and {{ same(words, "premise.context", "named.premise") }}

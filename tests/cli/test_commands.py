@@ -167,7 +167,7 @@ def test_a_small_group_that_was_not_named_leaves_the_verdict_standing(cli, tmp_p
         (None, ["--protected", "sex=W"], "no value 'W'. Its values are"),
         (None, ["--protected", "sex>=F"], "compares numbers"),
         (None, ["--protected", "loan"], "is the decision"),
-        (None, ["--protected", "application_id"], "more than 62 groups"),
+        (None, ["--protected", "application_id"], "more than 60 groups"),
         (None, ["--adverse", "sex=M"], "one column"),
         (None, ["--adverse", "loan=granted"], "only one value"),
         (None, ["--alpha", "0.9"], "--alpha: 0.9 is out of range"),

@@ -20,6 +20,9 @@ def without(rows, *columns):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_table_as_its_own_background_gives_its_indirect_findings(seed, tmp_path):
     rows = [row for row in without(random_rows(seed, size=300), "h") if row["y"]]
+    rows = [
+        row | {"g": row["g"] or "c"} for row in rows
+    ]  # a background knows no decisions to set aside
     measure, alpha = [("elift", "1.2"), ("risk-ratio", "1.2"), ("selection-ratio", "0.9")][seed % 3]
     every = oracle.Counted(rows, [("g", "a")]).findings(alpha, 4, measure=measure)
     expected = {key: float(value) for key, value in every.items() if key[0] == "indirect"}

@@ -1,105 +1,128 @@
-"""The audit as one SQL query, for a dbt test or a DBA."""
+"""The audit as one SQL query, for a dbt test or a DBA.
+
+It has its own way from rows to counts. From there on it is made of the audit's own steps.
+"""
 
 import itertools
-from dataclasses import dataclass, replace
+import re
 
-from dprevent.columns.bins import parse_bins
 from dprevent.columns.rows import counted_rows_sql
 from dprevent.engines.templates import render
-from dprevent.errors import OptionError
-from dprevent.model.columns import Column, Match
-from dprevent.model.conditions import parse_condition
+from dprevent.engines.transpile import transpile
+from dprevent.errors import OptionError, flag
+from dprevent.findings.standalone import QUERY_HEADING
+from dprevent.findings.standalone.labels import Labelling
+from dprevent.findings.standard import LABELS, Standard, counts_taken_from
 from dprevent.model.terms import Terms
+from dprevent.tables.script import PLACEHOLDER, with_table
 from dprevent.tables.source import Table
 
 
-@dataclass(frozen=True)
-class TextLayout:
-    """Stands in for a Layout, with one word of text for each column."""
+def standalone_query(
+    table: Table, terms: Terms, name: str, *, verbatim: str | None, dialect: str
+) -> str:
+    """`name` is the table's, quoted. `verbatim` is the user's own SQL for it, which overrides that.
 
-    names: list[str]
-    sweep_order: list[int]
-    max_length: int
-    as_text = True
+    Thresholds and bins are fixed; values and groups are found as it runs.
+    """
+    if terms.background or terms.settings.explained_by:
+        raise OptionError(
+            flag("sql")
+            + " cannot export an audit with a background or "
+            + flag("explained_by")
+            + "."
+        )
+    steps = _steps(table, terms, PLACEHOLDER if verbatim else name)
+    tables = ",\n\n".join(_as_cte(name, _readable(sql, dialect)) for name, sql in steps.items())
+    last = _readable(render("findings/standalone/result.findings"), dialect)
+    query = f"WITH\n{tables}\n\n{last}"
+    if verbatim and "{{" in verbatim:  # a dbt expression: shield everything else from dbt's Jinja
+        if "endraw" in query:
+            raise OptionError(
+                flag("sql") + ": a name or value holds 'endraw', which dbt would act on."
+            )
+        verbatim = "{% endraw %}" + verbatim + "{% raw %}"
+        query = "{% raw %}\n" + query + "\n{% endraw %}"
+    return QUERY_HEADING + with_table(query, dialect, verbatim) + "\n"
 
-    @property
-    def words(self) -> range:
-        return range(max(len(self.names), 1))
+
+def _readable(sql: str, dialect: str) -> str:
+    return transpile(sql, dialect, pretty=True)
 
 
-@dataclass(frozen=True)
-class _Slot:
-    column: str
-    match: Match | None  # or else each value of the column
+def _as_cte(name: str, sql: str) -> str:
+    """With the step's purpose above its name."""
+    purpose, select = re.split(r"(?m)^(?!--)", sql, maxsplit=1)
+    return f"{purpose}{name} AS (\n{select}\n)"
 
 
-def standalone_query(table: Table, terms: Terms, name: str) -> str:
-    """In DuckDB's dialect. Thresholds and bins are fixed; values and groups are found as it runs."""
-    settings, roles = terms.settings, terms.roles
-    if terms.background or settings.explained_by:
-        raise OptionError("--sql cannot export an audit with a background or --explained-by.")
-    constant = {n: Column(table.field(n, ""), None) for n in terms.with_role("constant")}
-    columns = {n: _through_text(column) for n, column in (constant | dict(roles.columns)).items()}
-    names = sorted([*terms.with_role("context"), *constant], key=lambda name: (name.lower(), name))
-    swept = [column.name for column in terms.layout.columns]
-    order = sorted(
-        range(len(names)), key=lambda n: swept.index(names[n]) if names[n] in swept else -1
-    )
-    cuts = {reading.column: ",".join(reading.cuts) for reading in terms.readings}
-    bins = {
-        n: parse_bins(column, cuts[n]).matches() if cuts[n] else [] for n, column in columns.items()
+def _steps(table: Table, terms: Terms, name: str) -> dict[str, str]:
+    labelling, support = Labelling.of(table, terms), terms.settings.min_support
+    contexts, counts = labelling.contexts, terms.roles.counts
+    words = range(max(len(contexts), 1))
+    shared = {
+        "contexts": contexts,
+        "slots": labelling.slots,
+        "words": words,
+        "counts": counts,
+        "max_length": terms.layout.max_length,
+        "notation": LABELS,
+        "standard": Standard.of(terms.settings),
     }
 
-    conditions = [parse_condition(text, table.names, "--protected") for text in settings.protected]
-    bare = {condition.column for condition in conditions if not condition.operator}
-    named = [
-        match for match in roles.protected if match.column not in bare or match in _named(terms)
-    ]
-    slots = [_Slot(column, None) for column in bare]
-    slots += [_Slot(m.column, m) for m in named if m.column not in bare or not m.is_value]
-    slots.sort(key=lambda slot: slot.column.lower())
+    def step(template: str, **parameters: object) -> str:
+        return render(template, **(shared | parameters))
+
+    paths = {field.position: field.path for field in table.fields}
+    steps = {
+        "source": step("findings/standalone/items.source", table=name, paths=paths),
+        "decisions": counted_rows_sql("source", labelling.roles),
+        "profiles": step("findings/standalone/items.profiles", weighting=terms.roles.weighting),
+        "itemized": step("findings/standalone/items.itemized"),
+        "members": step(
+            "findings/standalone/items.members",
+            combinations=_combinations(labelling, terms),
+            support=support.number if support else None,
+            support_is_share=bool(support and support.is_share),
+        ),
+        "state_0": step("findings/standalone/sweep.start"),
+    }
+    swept = {column.name: place for place, column in enumerate(terms.layout.columns)}
+    order = sorted(range(len(contexts)), key=lambda word: swept.get(contexts[word].column, -1))
+    for done, word in enumerate(order):
+        steps[f"state_{done + 1}"] = step(
+            "findings/standalone/sweep.step",
+            state=f"state_{done}",
+            word=word,
+            decided=order[: done + 1],
+        )
+    return steps | {
+        "rules": step(
+            "findings/rules",
+            counts=f"state_{len(order)}",
+            summed=counts,
+            taken_from=counts_taken_from(counts),
+            members="members",
+        ),
+        "findings": step("findings/findings", rules="rules"),
+        "described": step(
+            "findings/described",
+            findings="findings",
+            groups=None,
+            labels=words,
+            has_explained=False,
+            leading=False,
+        ),
+        "problems": step("findings/standalone/result.problems", required=labelling.required),
+    }
+
+
+def _combinations(labelling: Labelling, terms: Terms) -> list[tuple[list[int], int]]:
+    """Each kind of group: its slots, at most one of each column, and its barring bits."""
+    slots = labelling.slots
     by_column = itertools.groupby(range(len(slots)), key=lambda n: slots[n].column)
-    choices = itertools.product(*([None, *own] for _, own in by_column))
-    combinations = [
-        (picked, roles.barring([slots[n].column for n in picked]))
-        for choice in choices
-        if (picked := [n for n in choice if n is not None])
-    ]
-
-    layout = TextLayout(names, order, terms.layout.max_length)
-    return render(
-        "findings/standalone",
-        table=name,
-        fields=table.fields,
-        terms=replace(terms, roles=replace(roles, columns=columns, protected=()), layout=layout),  # type: ignore[arg-type]
-        decisions=counted_rows_sql("source", replace(roles, columns=columns, protected=())),
-        slots=slots,
-        combinations=combinations,
-        bins=bins,
-        required=_required(terms),
-    )
-
-
-def _through_text(column: Column) -> Column:
-    """Read every cell as text, so that the query holds however the table comes to be typed."""
-    typed: dict[str | None, str] = {"native": "plain", "date": "ymd"}
-    field = replace(column.field, storage="other")
-    return replace(
-        column, field=field, format=typed.get(column.format, column.format), by_folding=True
-    )
-
-
-def _required(terms: Terms) -> list[Match]:
-    """The named groups and references. For `sex!=M`, the value M must be there too."""
-    given = [*_named(terms), *terms.roles.reference]
-    return given + [
-        replace(match, negated=False, label=match.label.replace("!=", "="))
-        for match in given
-        if match.negated
-    ]
-
-
-def _named(terms: Terms) -> list[Match]:
     return [
-        terms.roles.protected[group.mask.bit_length() - 1] for group in terms.groups if group.named
+        (picked, terms.roles.barring([slots[n].column for n in picked]))
+        for choice in itertools.product(*([None, *own] for _, own in by_column))
+        if (picked := [n for n in choice if n is not None])
     ]

@@ -1,0 +1,63 @@
+"""What makes a rule a finding, in the form that the SQL takes it."""
+
+from dataclasses import dataclass
+
+from dprevent.model.intervals import Z_95
+from dprevent.model.measures import Rates
+from dprevent.model.settings import Settings
+
+BITS, LABELS = "macros/item_bits.sql", "macros/item_labels.sql"  # the notations for sets of items
+_LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Standard:
+    """Each text is SQL on the columns of `rule` in sql/macros/rules.sql."""
+
+    value: str  # the measure itself, for people to read; null where it is unbounded
+    low: str  # the ends of its interval
+    high: str
+    excess: str  # how far past alpha a rule is, exactly
+    excess_per_row: str  # how much of that is due to each adverse row that is the group's
+    least_excess: int
+    against: str  # the rate that the group's is compared with
+    falls: bool
+    by_reference: bool
+    confidence: int  # the least adverse rate of a rule is this over `confidence_per`
+    confidence_per: int
+    always_tests_overall: bool  # whether the empty context needs no support
+    level: float  # how often a table of random decisions may have a finding
+    all_findings: bool
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Standard":
+        measure, exact = settings.measure, Rates.columns("decimal(38, 0)")
+        top, bottom = measure.fraction(Rates.columns("double"))
+        excess = measure.excess(exact, settings.alpha)
+        one_fewer = exact.less(group=1, control=0 if settings.by_reference else -1)
+        return cls(
+            value=f"{top} / nullif({bottom}, 0)",
+            low=measure.interval(-Z_95),
+            high=measure.interval(Z_95),
+            excess=str(excess),
+            excess_per_row=str(excess - measure.excess(one_fewer, settings.alpha)),
+            least_excess=measure.least_excess,
+            against=measure.against,
+            falls=measure.falls,
+            by_reference=settings.by_reference,
+            confidence=settings.min_confidence.numerator,
+            confidence_per=settings.min_confidence.denominator,
+            always_tests_overall=not settings.min_support,
+            level=_LEVEL,
+            all_findings=settings.all_findings,
+        )
+
+
+def counts_taken_from(summed: tuple[str, ...]) -> dict[str, str]:
+    """For each count of a rule, the summed one that holds it.
+
+    Rates always go by the weights. Without survey weights, each row weighs 1.
+    """
+    plain = {"n": "n", "c": "c", "wn": "n", "wc": "c", "ww": "n"}
+    chosen = {name: name if name in summed else source for name, source in plain.items()}
+    return {name: source for name, source in chosen.items() if source in summed}

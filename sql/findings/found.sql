@@ -1,2 +1,0 @@
-{# In: findings. Out: those that count. #}
-select * from {{ findings }} where counted

@@ -1,2 +1,0 @@
-{# The rules about contexts of at most one item. In: rules. #}
-select * from {{ rules }} where size <= 1

@@ -1,0 +1,35 @@
+{# Small results that sum up an audit. #}
+{% from "macros/chance.sql" import side, with_intervals %}
+{% from "macros/rules.sql" import rule %}
+
+-- name: counted
+-- The rules past alpha that count as findings.
+{# In: findings. #}
+select * from {{ findings }} where counted
+
+-- name: tally
+-- How many findings of each kind each group has, and how many rules past alpha do not count.
+{# In: findings, has_explained. Out: group_id, direct, indirect, explained, uncounted (possibly by chance). #}
+{% set explained = "explained" if has_explained else "false" %}
+select group_id,
+    count(*) filter (where counted and kind = 'direct') as direct,
+    count(*) filter (where counted and kind = 'indirect') as indirect,
+    count(*) filter (where {{ explained }}) as explained,
+    count(*) filter (where not counted and not {{ explained }}) as uncounted
+from {{ findings }}
+group by group_id
+
+-- name: overall
+-- Each group over the whole table.
+{# In: rules, words, standard. Out: the columns of `rule` in macros/rules.sql, low and high. #}
+with whole as (
+    select {{ rule(standard, words, "context", "context") }}, {{ side("group", "group") }}, {{ side("control", "control") }}
+    from {{ rules }} as context
+    where size = 0
+)
+{{ with_intervals(standard, "whole") }}
+
+-- name: single_items
+-- The rules about contexts of at most one item.
+{# In: rules. #}
+select * from {{ rules }} where size <= 1

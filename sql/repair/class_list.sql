@@ -1,2 +1,0 @@
-{# In: classes. Out: the same, in order. #}
-select * from {{ classes }} order by class_id
