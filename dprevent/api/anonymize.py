@@ -42,18 +42,18 @@ def anonymize(source: Any, **options: Any) -> AnonymizeResult:
         opened = run.open(source, settings.wanted, None)
         destination = plan_new_table(run, opened)
         engine, need, method = run.engine, protection.requirement, METHODS[protection.method]
-        census = QuasiProfiles.take(engine, opened.flat, settings, need)
-        check_feasible(census, need)
+        profiles = QuasiProfiles.of(engine, opened.flat, settings, need)
+        check_feasible(profiles, need)
         if protection.column_k > opened.flat.records:
             raise OptionError(f"--column-k must be {opened.flat.records:,}, the rows, or less.")
         engine.stages.begin("Partitioning")
-        job = job_for(census, settings, protection)
+        job = job_for(profiles, settings, protection)
         plan = method.plan(job, method.part(job, None, 1))
         engine.stages.begin("Laying out the table")
         keys = engine.load_keys(shuffle=derive(secret, "shuffle").hex()[:32])
-        sheet = lay_out(census, opened.flat, plan, keys)
+        anonymous = lay_out(profiles, opened.flat, plan, keys)
         engine.stages.begin("Checking the guarantee")
-        found, loss = verify(job, sheet, settings), Loss.of(job, plan)
+        found, loss = verify(job, anonymous, settings), Loss.of(job, plan)
         result = AnonymizeResult(
             **vars(found),
             source=opened.flat.label,
@@ -62,11 +62,13 @@ def anonymize(source: Any, **options: Any) -> AnonymizeResult:
             information_loss=loss.mean,
             suppressed=loss.suppressed,
             columns=loss.columns,
-            column_groups=sheet.column_groups,
+            column_groups=anonymous.column_groups,
             bucket_loss=bucket_loss(job, plan),
             left_out=tuple(f.name for f in opened.flat.fields if f not in job.fields),
-            unique_rows_before=engine.one("privacy/unique_profiles", profiles=census.profiles).n,
-            average_risk_before=census.profiles.rows / found.rows,
+            unique_rows_before=engine.one(
+                "privacy/profiles.unique", profiles=profiles.relation
+            ).row_count,
+            average_risk_before=profiles.relation.rows / found.rows,
             written=(),
             notes=(
                 *opened.flat.notes,
@@ -76,6 +78,8 @@ def anonymize(source: Any, **options: Any) -> AnonymizeResult:
         )
         stage_privacy_report(run, writer, result)
         engine.stages.begin("Writing")
-        kept = {sheet.field(c).title: c.source for c in plan.columns if not c.labels}
-        delivered = writer.write_new_table(destination, in_secret_order(engine, sheet, keys), kept)
+        kept = {anonymous.field(c).title: c.source for c in plan.columns if not c.labels}
+        delivered = writer.write_new_table(
+            destination, in_secret_order(engine, anonymous, keys), kept
+        )
         return replace(result, written=delivered.names, table=delivered.frame)

@@ -32,19 +32,21 @@ def risk(source: Any, **options: Any) -> RiskResult:
         opened = run.open(source, settings.wanted, None)
         check_side_files(run, opened)
         engine, table = run.engine, opened.flat
-        cast = ColumnRoles.of(table, settings)
+        roles = ColumnRoles.of(table, settings)
         engine.stages.begin("Counting classes")
         sensitive = list(
-            read_domains(engine, table, settings, (), sensitive=cast.sensitive).values()
+            read_domains(engine, table, settings, (), sensitive=roles.sensitive).values()
         )
-        classes = classes_of(engine, table, cast.quasi, sensitive, fold=True)
+        classes = classes_of(engine, table, roles.quasi, sensitive, fold=True)
         found = exposure(engine, classes, sensitive, protection)
         result = RiskResult(
             **vars(found),
             source=table.label,
-            columns=tuple(contributions(engine, classes, cast.quasi, found.rows)),
+            columns=tuple(contributions(engine, classes, roles.quasi, found.rows)),
             information_loss=None,
-            suppressed=engine.one("privacy/starred", classes=classes, keys=cast.quasi).n,
+            suppressed=engine.one(
+                "privacy/exposure.suppressed", classes=classes, keys=roles.quasi
+            ).row_count,
             asked=str(protection.requirement),
             missed=tuple(missed(found, protection.requirement)),
             notes=(*table.notes, *reading_notes((), sensitive, protection.requirement)),

@@ -15,13 +15,13 @@ _Distance = Callable[[Field, Field], float]
 
 
 def column_groups(
-    census: QuasiProfiles, settings: PrivacySettings, protection: Protection
+    profiles: QuasiProfiles, settings: PrivacySettings, protection: Protection
 ) -> list[list[Field]]:
     """The last group is the sensitive columns, with the quasi-identifier closest to them."""
-    cast = ColumnRoles.of(census.table, settings)
-    distance = _distances(census, settings, cast)
-    companion = min(cast.quasi, key=lambda own: min(distance(own, s) for s in cast.sensitive))
-    others = [f for f in cast.quasi + cast.keep if protection.overlap or f != companion]
+    roles = ColumnRoles.of(profiles.table, settings)
+    distance = _distances(profiles, settings, roles)
+    companion = min(roles.quasi, key=lambda own: min(distance(own, s) for s in roles.sensitive))
+    others = [f for f in roles.quasi + roles.keep if protection.overlap or f != companion]
     if not others:
         raise OptionError(
             "Slicing needs a second quasi-identifier, a kept column or " + flag("overlap") + "."
@@ -31,23 +31,27 @@ def column_groups(
         raise OptionError(
             flag("column_groups") + f": these columns make {len(others) + 1} groups at most."
         )
-    return [*_k_medoids(others, count, distance), [companion, *cast.sensitive]]
+    return [*_k_medoids(others, count, distance), [companion, *roles.sensitive]]
 
 
-def _distances(census: QuasiProfiles, settings: PrivacySettings, cast: ColumnRoles) -> _Distance:
-    engine, table = census.engine, census.table
+def _distances(profiles: QuasiProfiles, settings: PrivacySettings, roles: ColumnRoles) -> _Distance:
+    engine, table = profiles.engine, profiles.table
     with engine.scope():
-        kept = read_domains(engine, table, settings, cast.keep, as_text=cast.keep)
-        domains = [*census.quasi, *census.sensitive, *kept.values()]
+        kept = read_domains(engine, table, settings, roles.keep, as_text=roles.keep)
+        domains = [*profiles.quasi, *profiles.sensitive, *kept.values()]
         binned = engine.table(
-            "privacy/binned",
+            "privacy/column_groups.binned",
             rows=table.rows,
             domains=domains,
             bins=BINS,
             share=min(SAMPLE / table.records, 1),
         )
-        found = engine.numbers("privacy/contingency", binned=binned, domains=domains)
-    strength = {frozenset(places): round(phi, 9) for *places, phi in found}
+        found = engine.numbers(
+            "privacy/column_groups.contingency",
+            binned=binned,
+            places=[domain.position for domain in domains],
+        )
+    strength = {frozenset(places): round(contingency, 9) for *places, contingency in found}
     return lambda a, b: 1 - strength.get(frozenset((a.position, b.position)), a == b)
 
 

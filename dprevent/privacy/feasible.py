@@ -10,15 +10,15 @@ from dprevent.privacy.quasi_profiles import QuasiProfiles
 from dprevent.text import counted, listed, show_number
 
 
-def check_feasible(census: QuasiProfiles, need: Requirement) -> None:
-    engine, table = census.engine, census.table
-    for domain in census.sensitive if need.values else ():
-        whole = engine.view("privacy/one_class", domain=domain)
+def check_feasible(profiles: QuasiProfiles, need: Requirement) -> None:
+    engine, table = profiles.engine, profiles.table
+    for domain in profiles.sensitive if need.values else ():
+        whole = engine.view("privacy/domain_facts.one_class", domain=domain)
         measured = diversity(engine, whole, [domain], table.records, need)
-        found = vars(engine.one("engines/everything", relation=measured))
+        found = vars(engine.one("engines/relations.everything", relation=measured))
         for kind, least in need.diversities.items():
             if (most := found[f"{kind}_l"]) < least - 1e-10:
-                raise OptionError(_why(census, domain, kind, least, most))
+                raise OptionError(_why(profiles, domain, kind, least, most))
     if table.records < need.k:
         raise OptionError(
             f"{table.label} has {counted(table.records, 'row')}, fewer than k = {need.k:,}. "
@@ -26,8 +26,8 @@ def check_feasible(census: QuasiProfiles, need: Requirement) -> None:
         )
 
 
-def _why(census: QuasiProfiles, domain: Domain, kind: str, least: float, most: float) -> str:
-    common = census.engine.fetch("privacy/commonest", domain=domain)
+def _why(profiles: QuasiProfiles, domain: Domain, kind: str, least: float, most: float) -> str:
+    common = profiles.engine.fetch("privacy/domain_facts.commonest", domain=domain)
     if not common:
         return (
             f"The sensitive column '{domain.name}' is empty, so it has no diversity. Name another."
@@ -36,15 +36,16 @@ def _why(census: QuasiProfiles, domain: Domain, kind: str, least: float, most: f
     asked = f"l = {show_number(least)}"
     reached = math.floor(most * 100 + 1e-8) / 100 if kind == "entropy" else math.floor(most + 1e-10)
     works = [f"An l of {reached:g} or less" if reached > 1 else "An l of 1 with a t"]
-    if kind == "distinct" or domain.values - domain.has_empty < least:
-        number = domain.values - domain.has_empty
+    if kind == "distinct" or domain.value_count - domain.has_empty < least:
+        number = domain.value_count - domain.has_empty
         cause = f"'{domain.name}' has {counted(number, 'value')} ({listed(names)}"
-        cause += f"{' and so on' * (number > len(names))}), too few for {asked}"
+        cause += f"{' and so on' if number > len(names) else ''}), too few for {asked}"
     else:
         cause = (
-            f"'{names[0]}' is {common[0].n / common[0].filled:.1%} of '{domain.name}', too common "
+            f"'{names[0]}' is {common[0].row_count / common[0].filled_rows:.1%} of '{domain.name}', too common "
             f"for {'' if kind == 'frequency' else f'{kind} '}{asked}"
         )
-        cause += ", which lets no value be over 1/l of a bucket" * (kind == "frequency")
-        works.append("distinct diversity" + " with generalize" * (kind == "frequency"))
-    return f"{cause}. {', or '.join(works)}{',' * (len(works) > 1)} would work."
+        if kind == "frequency":
+            cause += ", which lets no value be over 1/l of a bucket"
+        works.append(f"distinct diversity{' with generalize' if kind == 'frequency' else ''}")
+    return f"{cause}. {', or '.join(works)}{',' if len(works) > 1 else ''} would work."

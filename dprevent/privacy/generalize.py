@@ -7,12 +7,12 @@ from dprevent.privacy.method import Job
 from dprevent.privacy.partition import Partition, partition
 
 
-def part(job: Job, within: Partition | None, least_cell: int) -> list[Partition]:
-    return [partition(job.census, job.protection.requirement, job.quasi, within)]
+def part(job: Job, within: Partition | None, least_part: int) -> list[Partition]:
+    return [partition(job.profiles, job.protection.requirement, job.quasi, within)]
 
 
 def plan(job: Job, parts: Sequence[Partition]) -> Plan:
-    labels = Labels.of(job.census, parts[0], job.quasi)
+    labels = Labels.of(job.profiles, parts[0], job.quasi)
     columns = [
         Shown(field, labels if field.name in labels.losses else None) for field in job.fields
     ]

@@ -18,19 +18,20 @@ def with_hierarchy(engine: Engine, domain: Domain, path: Path) -> Domain:
     """The domain in the hierarchy's order, each value with its ancestors."""
     ancestors = _ancestors(_lines(path), domain, path)
     levels = len(next(iter(ancestors.values())))
-    names = {f"name{level}": "varchar" for level in range(1, levels + 1)}
+    names = {f"name_{level}": "varchar" for level in range(1, levels + 1)}
     ancestors.setdefault((None, ""), ("*",) * levels)  # the empty cell need not be listed
     tree = engine.load(
         {"number": "double", "folded": "varchar", **names},
         [(*value, *above) for value, above in ancestors.items()],
     )
-    if lacking := engine.fetch("privacy/hierarchy_lacks", domain=domain, tree=tree):
+    if lacking := engine.fetch("privacy/hierarchy.lacking", domain=domain, tree=tree):
         shown = (row.shown or domain.column.show(row.number) for row in lacking)
         raise TableError(
             f"The hierarchy {path} lacks {counted(lacking[0].lacking, 'value')} of "
             f"'{domain.name}': {listed(shown)}. Add a line for each, or leave the hierarchy out."
         )
-    codes = engine.table("privacy/hierarchy", domain=domain, tree=tree, levels=levels)
+    paths = {level: list(names)[level - 1 :][::-1] for level in range(levels, 0, -1)}
+    codes = engine.table("privacy/hierarchy.codes", domain=domain, tree=tree, paths=paths)
     return replace(domain, codes=codes, levels=levels)
 
 

@@ -5,7 +5,7 @@ import json
 import os
 from pathlib import Path
 
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 
 
 def derive(secret: bytes, *purpose: str, digest: str = "sha256") -> bytes:
@@ -17,7 +17,7 @@ def read_secret(path: Path | None) -> bytes:
     if path is None:
         return os.urandom(32)
     if not path.is_file():
-        raise OptionError("--secret must be the path of a file that holds the secret.")
+        raise OptionError(flag("secret") + " must be the path of a file that holds the secret.")
     if not (secret := path.read_bytes().strip()):
-        raise OptionError(f"--secret: {path} is empty. Fill it with random characters.")
+        raise OptionError(flag("secret") + f": {path} is empty. Fill it with random characters.")
     return secret

@@ -5,32 +5,35 @@ from dataclasses import replace
 
 from dprevent.engines.base import Relation
 from dprevent.model.privacy import Requirement
-from dprevent.privacy.exposure import diversity
+from dprevent.privacy.domains import codes_of
+from dprevent.privacy.exposure import failing_classes
 from dprevent.privacy.partition import Partition
 from dprevent.privacy.quasi_profiles import QuasiProfiles
 
 
 def cuts_to_undo(
-    census: QuasiProfiles, changed: QuasiProfiles, parts: Sequence[tuple[Partition, Requirement]]
+    profiles: QuasiProfiles, changed: QuasiProfiles, parts: Sequence[tuple[Partition, Requirement]]
 ) -> Relation | None:
     """Those that made a class which misses l or t in the `changed` table."""
-    engine, found = census.engine, []
+    engine, found = profiles.engine, []
     for part, need in parts:
         held = engine.table(
-            "privacy/held",
-            census=census,
+            "privacy/merging.held",
+            profiles=profiles.relation,
+            quasi_codes=codes_of(profiles.quasi),
             members=part.members,
             combinations=changed.combinations,
-            sensitive=changed.sensitive,
+            sensitive_codes=codes_of(changed.sensitive),
         )
-        measured = diversity(engine, held, changed.sensitive, census.table.records, need)
-        failing = engine.table("privacy/failing", measured=measured, need=need)
+        failing = failing_classes(engine, held, changed.sensitive, profiles.table.records, need)
         if failing.rows:
-            found.append(engine.view("privacy/undone_cuts", members=part.members, failing=failing))
-    return engine.table("engines/together", relations=found) if found else None
+            found.append(
+                engine.view("privacy/merging.undone_cuts", members=part.members, failing=failing)
+            )
+    return engine.union_table(found) if found else None
 
 
-def without(census: QuasiProfiles, part: Partition, undone: Relation) -> Partition:
+def without(profiles: QuasiProfiles, part: Partition, undone: Relation) -> Partition:
     """Partitions that were nested still are, if each loses the same cuts."""
-    members = census.engine.table("privacy/merged", members=part.members, undone=undone)
+    members = profiles.engine.table("privacy/merging.merged", members=part.members, undone=undone)
     return replace(part, members=members)

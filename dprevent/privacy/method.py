@@ -14,18 +14,18 @@ from dprevent.privacy.quasi_profiles import QuasiProfiles
 
 @dataclass(frozen=True)
 class Job:
-    census: QuasiProfiles
+    profiles: QuasiProfiles
     protection: Protection
     fields: Sequence[Field]  # those that go out, in order
     groups: Sequence[Sequence[Field]] = ()  # for slicing; the sensitive columns are in the last
 
     @property
     def quasi(self) -> list[Domain]:
-        return [domain for domain in self.census.quasi if domain.at in self._places]
+        return [domain for domain in self.profiles.quasi if domain.position in self._places]
 
     @property
     def sensitive(self) -> list[Domain]:
-        return [domain for domain in self.census.sensitive if domain.at in self._places]
+        return [domain for domain in self.profiles.sensitive if domain.position in self._places]
 
     @property
     def _places(self) -> set[int]:
@@ -33,7 +33,7 @@ class Job:
 
 
 class Method(Protocol):
-    def part(self, job: Job, within: Partition | None, least_cell: int) -> list[Partition]:
-        """The classes, and then any finer parts of them, which have `least_cell` rows or more."""
+    def part(self, job: Job, within: Partition | None, least_part: int) -> list[Partition]:
+        """The classes, and then any finer parts of them, which have `least_part` rows or more."""
 
     def plan(self, job: Job, parts: Sequence[Partition]) -> Plan: ...

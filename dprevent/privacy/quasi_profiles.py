@@ -1,6 +1,6 @@
 """A table's rows folded into profiles: its distinct combinations of quasi-identifiers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,11 +11,10 @@ from dprevent.model import limits
 from dprevent.model.columns import Field
 from dprevent.model.layout import WORD_BITS
 from dprevent.model.privacy import PrivacySettings, Requirement
-from dprevent.privacy.domains import Domain, read_domains
+from dprevent.privacy.domains import Domain, codes_of, read_domains
 from dprevent.privacy.hierarchy import with_hierarchy
+from dprevent.privacy.sensitive_counts import SensitiveCounts
 from dprevent.tables.source import Table
-
-LANES = 24  # the most counts that a profile carries for one sensitive column
 
 
 @dataclass(frozen=True)
@@ -33,43 +32,50 @@ class ColumnRoles:
     @classmethod
     def of(cls, table: Table, settings: PrivacySettings) -> "ColumnRoles":
         check_marker_options(settings, table.names)
-        roles: dict[Field, str] = {}
+        role_of: dict[Field, str] = {}
         for role in ("quasi", "sensitive", "keep"):
             for field in (table.field(name, flag(role)) for name in getattr(settings, role)):
-                if roles.setdefault(field, role) != role:
+                if role_of.setdefault(field, role) != role:
                     raise OptionError(
-                        f"'{field.name}' is both --{roles[field]} and --{role}. Give it one role."
+                        f"'{field.name}' is both "
+                        + flag(role_of[field])
+                        + " and "
+                        + flag(role)
+                        + ". Give it one role."
                     )
-        cast = cls(
+        roles = cls(
             *(
-                tuple(field for field in table.fields if roles.get(field) == role)
+                tuple(field for field in table.fields if role_of.get(field) == role)
                 for role in ("quasi", "sensitive", "keep")
             )
         )
-        if len(cast.quasi) > limits.QUASI_IDENTIFIERS:
+        if len(roles.quasi) > limits.QUASI_IDENTIFIERS:
             raise LimitError(f"The limit is {limits.QUASI_IDENTIFIERS} quasi-identifiers.")
-        return cast
+        return roles
 
 
 @dataclass(frozen=True)
-class SensitiveCounts:
-    """The counts of one sensitive column that guide the cuts: one per value, where they are few."""
+class QuasiColumn:
+    """How the profiles hold one quasi-identifier: as one bit for each value, or else in order."""
 
-    domain: Domain
-    ranged: bool  # whether they follow the order of its numbers
-    totals: Sequence[int]  # of the whole table. An empty cell is counted in the first
+    position: int
+    code: str
+    value_count: int
+    has_numbers: bool
+    loss_per_value: float  # of each value in a set after the first
+    nodes: tuple[str, ...]  # the columns of its hierarchy's levels, from the lowest
+    bits: str | None  # the column that holds its bits
+    first_bit: int  # the bit of code 0
 
     @property
-    def merged(self) -> bool:
-        return self.domain.values > LANES
-
-    @property
-    def names(self) -> list[str]:
-        return [f"s{self.domain.at}_{lane}" for lane in range(len(self.totals))]
+    def mask(self) -> int:
+        return (self.first_bit << self.value_count) - self.first_bit
 
 
 @dataclass(frozen=True)
 class QuasiProfiles:
+    """A table's profiles, and the names of their columns in sql/privacy/profiles.sql."""
+
     engine: Engine
     table: Table
     quasi: tuple[Domain, ...]
@@ -77,75 +83,86 @@ class QuasiProfiles:
     strictest: Requirement  # of all that partitions will be held to
 
     @classmethod
-    def take(
+    def of(
         cls, engine: Engine, table: Table, settings: PrivacySettings, requirement: Requirement
     ) -> "QuasiProfiles":
-        cast = ColumnRoles.of(table, settings)
-        domains = read_domains(engine, table, settings, cast.quasi, sensitive=cast.sensitive)
+        roles = ColumnRoles.of(table, settings)
+        domains = read_domains(engine, table, settings, roles.quasi, sensitive=roles.sensitive)
         for name, path in settings.hierarchy.items():
-            if (field := table.field(name, flag("hierarchy"))) not in cast.quasi:
+            if (field := table.field(name, flag("hierarchy"))) not in roles.quasi:
                 raise OptionError(
                     flag("hierarchy") + f": '{field.name}' is not a quasi-identifier."
                 )
             domains[field.name] = with_hierarchy(engine, domains[field.name], path)
         quasi, sensitive = (
             tuple(domains[field.name] for field in fields)
-            for fields in (cast.quasi, cast.sensitive)
+            for fields in (roles.quasi, roles.sensitive)
         )
         return cls(engine, table, quasi, sensitive, requirement)
 
     @property
-    def guided(self) -> bool:
-        return self.strictest.on_sensitive
+    def counted(self) -> tuple[Domain, ...]:
+        """The sensitive columns, if l or t is asked of them."""
+        return self.sensitive if self.strictest.on_sensitive else ()
 
     @cached_property
     def combinations(self) -> Relation:
         """The rows that have each combination of quasi-identifiers and sensitive values."""
-        domains = self.quasi + self.sensitive * self.guided
-        return self.engine.table("privacy/combinations", rows=self.table.rows, domains=domains)
+        return self.engine.table(
+            "privacy/profiles.combinations", rows=self.table.rows, domains=self.quasi + self.counted
+        )
 
     @cached_property
-    def lanes(self) -> list[SensitiveCounts]:
-        lanes = []
-        for domain in self.sensitive * self.guided:
-            ranged = bool(domain.numbers and self.strictest.t)
-            totals = self.engine.numbers(
-                "privacy/lane_totals", domain=domain, ranged=ranged, most=LANES
+    def sensitive_counts(self) -> list[SensitiveCounts]:
+        return [SensitiveCounts.of(self.engine, domain, self.strictest) for domain in self.counted]
+
+    @cached_property
+    def columns(self) -> Mapping[int, QuasiColumn]:
+        """By position. A column's bits go into the first BIGINT that has room for them."""
+        used, columns = [0] * len(self.quasi), {}
+        for domain in self.quasi:
+            place, size, bits, first_bit = domain.position, domain.value_count, None, 0
+            if domain.as_bits:
+                free = next(n for n, taken in enumerate(used) if taken + size <= WORD_BITS)
+                bits, first_bit = f"value_bits_{free}", 1 << used[free]
+                used[free] += size
+            nodes = tuple(f"node_{place}_level_{n + 1}" for n in range(domain.levels))
+            columns[place] = QuasiColumn(
+                place,
+                domain.code,
+                size,
+                domain.numbers > 0,
+                1 / domain.gaps,
+                nodes,
+                bits,
+                first_bit,
             )
-            lanes.append(SensitiveCounts(domain, ranged, [n for (n,) in totals]))
-        return lanes
-
-    @cached_property
-    def bits(self) -> Mapping[int, tuple[int, int]]:
-        """For each column that is held as bits: its word, and its first bit there."""
-        used: list[int] = []
-        placed = {}
-        for domain in (domain for domain in self.quasi if domain.as_bits):
-            fits = (n for n, taken in enumerate(used) if taken + domain.values <= WORD_BITS)
-            if (word := next(fits, len(used))) == len(used):
-                used.append(0)
-            placed[domain.at] = word, used[word]
-            used[word] += domain.values
-        return placed
-
-    @property
-    def words(self) -> list[str]:
-        return sorted({f"w{word}" for word, _ in self.bits.values()})
-
-    @property
-    def spots(self) -> list[str]:
-        """The columns of a profile whose lowest and highest values bound a class."""
-        return [
-            name
-            for domain in self.quasi
-            if not domain.as_bits
-            for name in (f"x{domain.at}", *(f"x{domain.at}_{n + 1}" for n in range(domain.levels)))
-        ]
+        return columns
 
     @property
     def counts(self) -> list[str]:
-        return ["n", *(name for lanes in self.lanes for name in lanes.names)]
+        """The columns that add up over a class."""
+        return ["row_count", *(name for counts in self.sensitive_counts for name in counts.names)]
+
+    @property
+    def bit_columns(self) -> list[str]:
+        return sorted({column.bits for column in self.columns.values() if column.bits})
+
+    @property
+    def bounds(self) -> list[str]:
+        """The columns whose lowest and highest values bound a class."""
+        ordered = (column for column in self.columns.values() if not column.bits)
+        return [name for c in ordered for name in (f"scaled_{c.position}", *c.nodes)]
 
     @cached_property
-    def profiles(self) -> Relation:
-        return self.engine.table("privacy/profiles", census=self, most=LANES)
+    def relation(self) -> Relation:
+        fewest_first = sorted(self.quasi, key=lambda d: (not d.as_bits, d.value_count))
+        return self.engine.table(
+            "privacy/profiles.profiles",
+            combinations=self.combinations,
+            codes=codes_of(fewest_first),
+            sensitive=self.sensitive_counts,
+            columns=list(self.columns.values()),
+            bit_columns=self.bit_columns,
+            ordered_domains=[domain for domain in self.quasi if not domain.as_bits],
+        )

@@ -16,15 +16,15 @@ from dprevent.results.privacy import ColumnLoss, Exposure
 METHODS: dict[str, Method] = {"generalize": generalize, "bucketize": bucketize, "slice": slicing}
 
 
-def job_for(census: QuasiProfiles, settings: PrivacySettings, protection: Protection) -> Job:
+def job_for(profiles: QuasiProfiles, settings: PrivacySettings, protection: Protection) -> Job:
     """The job that publishes every column that has a role."""
-    groups = column_groups(census, settings, protection) if protection.method == "slice" else ()
-    return Job(census, protection, ColumnRoles.of(census.table, settings).fields, groups)
+    groups = column_groups(profiles, settings, protection) if protection.method == "slice" else ()
+    return Job(profiles, protection, ColumnRoles.of(profiles.table, settings).fields, groups)
 
 
-def verify(job: Job, sheet: AnonymousTable, settings: PrivacySettings) -> Exposure:
+def verify(job: Job, anonymous: AnonymousTable, settings: PrivacySettings) -> Exposure:
     """The guarantee, measured on the published cells alone. A miss is an error."""
-    engine, table = job.census.engine, sheet.table
+    engine, table = job.profiles.engine, anonymous.table
     with engine.scope():
         fields = [table.field(domain.name, "") for domain in job.sensitive]
         words = [table.field(domain.name, "") for domain in job.sensitive if not domain.numbers]
@@ -32,13 +32,13 @@ def verify(job: Job, sheet: AnonymousTable, settings: PrivacySettings) -> Exposu
         sensitive = list(
             read_domains(engine, table, formats, (), sensitive=fields, as_text=words).values()
         )
-        keys = [*filter(None, [sheet.bucket]), *map(sheet.field, sheet.plan.key)]
-        classes = cells = classes_of(engine, table, keys, sensitive, fold=False)
-        if sheet.bucket and sheet.plan.key:
-            classes = classes_of(engine, table, [sheet.bucket], (), fold=False)
-        found = exposure(engine, classes, sensitive, job.protection, cells)
+        keys = [*filter(None, [anonymous.bucket]), *map(anonymous.field, anonymous.plan.key)]
+        classes = parts = classes_of(engine, table, keys, sensitive, fold=False)
+        if anonymous.bucket and anonymous.plan.key:
+            classes = classes_of(engine, table, [anonymous.bucket], (), fold=False)
+        found = exposure(engine, classes, sensitive, job.protection, parts)
     misses = missed(found, job.protection.requirement)
-    if found.rows != (rows := job.census.table.records):
+    if found.rows != (rows := job.profiles.table.records):
         misses.append(f"it has {found.rows:,} of the {rows:,} rows")
     if misses:
         raise DpreventError(
@@ -72,7 +72,7 @@ class Loss:
 def bucket_loss(job: Job, plan: Plan) -> float | None:
     if not plan.shuffled:
         return None
-    losses = Labels.of(job.census, plan.classes, job.quasi).losses
+    losses = Labels.of(job.profiles, plan.classes, job.quasi).losses
     return sum(losses.values()) / len(losses)
 
 

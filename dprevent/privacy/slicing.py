@@ -2,7 +2,8 @@
 
 One quasi-identifier, the companion, goes with the sensitive columns. Whoever knows it can pick out
 a person's part of the bucket, and with `overlap` it even joins two groups. So each bucket is cut
-again on the companion, into cells that meet l and t, and beside the sensitive values it shows its cell's label.
+again on the companion, into parts that meet l and t, and beside the sensitive values it shows
+its part's label.
 """
 
 from collections.abc import Sequence
@@ -21,22 +22,22 @@ def _quasi_in(job: Job, group: int) -> list[Domain]:
     return [domain for domain in job.quasi if domain.name in names]
 
 
-def part(job: Job, within: Partition | None, least_cell: int) -> list[Partition]:
-    (buckets,) = generalize.part(job, within, least_cell)
-    need = replace(job.protection.requirement, k=max(least_cell, job.protection.column_k))
-    return [buckets, partition(job.census, need, _quasi_in(job, -1), buckets)]
+def part(job: Job, within: Partition | None, least_part: int) -> list[Partition]:
+    (buckets,) = generalize.part(job, within, least_part)
+    need = replace(job.protection.requirement, k=max(least_part, job.protection.column_k))
+    return [buckets, partition(job.profiles, need, _quasi_in(job, -1), buckets)]
 
 
 def plan(job: Job, parts: Sequence[Partition]) -> Plan:
-    census, (buckets, cells), last = job.census, parts, len(job.groups) - 1
+    profiles, (buckets, bucket_parts), last = job.profiles, parts, len(job.groups) - 1
     columns = []
     for number, group in enumerate(job.groups):
         quasi, labels = _quasi_in(job, number), None
         if quasi and number == last:
-            labels = Labels.of(census, cells, quasi)
+            labels = Labels.of(profiles, bucket_parts, quasi)
         elif quasi and job.protection.column_k > 1:
-            alike = partition(census, Requirement(job.protection.column_k), quasi)
-            labels = Labels.of(census, alike, quasi)
+            alike = partition(profiles, Requirement(job.protection.column_k), quasi)
+            labels = Labels.of(profiles, alike, quasi)
         columns += [
             Shown(field, labels if labels and field.name in labels.losses else None, number)
             for field in group

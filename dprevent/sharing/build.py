@@ -38,10 +38,10 @@ def build(
 
     engine.stages.begin("Partitioning")
     strictest = subject.levels[-1].protection.requirement
-    census = QuasiProfiles.take(
-        engine, first.applied(source) if first else source, subject.roles, strictest
+    profiles = QuasiProfiles.of(
+        engine, first.applied(source) if first else source, subject.settings, strictest
     )
-    tiers: Sequence[Tier] | None = nest(census, policy, subject.roles, subject.levels)
+    tiers: Sequence[Tier] | None = nest(profiles, policy, subject.settings, subject.levels)
     while tiers:
         engine.stages.begin("Laying out the levels")
         drafts = [Draft.of(engine, tier, source, subject.decision, secret) for tier in tiers]
@@ -49,9 +49,9 @@ def build(
         grants = first and first.repaired(
             [*(view for own in seen for view in own), first.views.source]
         )
-        tiers = _mended(subject, census, tiers, grants) if grants else None
+        tiers = _mended(subject, profiles, tiers, grants) if grants else None
     if grants:
-        check_changes_blend_in(grants, subject.released, subject.cast.quasi)
+        check_changes_blend_in(grants, subject.released, subject.roles.quasi)
 
     shared, made = (time.perf_counter() - started) / len(drafts), {}
     for number, (draft, own) in enumerate(zip(drafts, seen, strict=True)):
@@ -62,23 +62,25 @@ def build(
             seconds=shared + time.perf_counter() - started,
         )
     notes = _audit_notes(found) if found else list(source.notes)
-    return made, notes + reading_notes(census.quasi, census.sensitive, strictest)
+    return made, notes + reading_notes(profiles.quasi, profiles.sensitive, strictest)
 
 
 def _mended(
-    subject: Subject, census: QuasiProfiles, tiers: Sequence[Tier], grants: Grants
+    subject: Subject, profiles: QuasiProfiles, tiers: Sequence[Tier], grants: Grants
 ) -> list[Tier] | None:
     """Where the decision is sensitive, a repair can break l or t. Such classes are merged."""
-    if not (census.guided and subject.decision in subject.cast.sensitive):
+    if not (profiles.counted and subject.decision in subject.roles.sensitive):
         return None
     table = grants.applied(subject.source)
-    sensitive = read_domains(subject.engine, table, subject.roles, (), sensitive=[subject.decision])
-    changed = replace(census, table=table, sensitive=tuple(sensitive.values()))
-    check_feasible(changed, census.strictest)
+    sensitive = read_domains(
+        subject.engine, table, subject.settings, (), sensitive=[subject.decision]
+    )
+    changed = replace(profiles, table=table, sensitive=tuple(sensitive.values()))
+    check_feasible(changed, profiles.strictest)
     parts = [(part, tier.job.protection.requirement) for tier in tiers for part in tier.parts]
-    if not (undone := cuts_to_undo(census, changed, parts)):
+    if not (undone := cuts_to_undo(profiles, changed, parts)):
         return None
-    return [replace(t, parts=[without(census, p, undone) for p in t.parts]) for t in tiers]
+    return [replace(t, parts=[without(profiles, p, undone) for p in t.parts]) for t in tiers]
 
 
 def _audit_notes(found: AuditResult) -> list[str]:

@@ -2,11 +2,12 @@
 
 import base64
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
+from dprevent.columns import expressions
 from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import TableError
@@ -17,6 +18,21 @@ from dprevent.tables.source import Table
 from dprevent.text import fold
 
 _TAG = 8  # bytes that tell one release's cells from another's
+
+
+@dataclass(frozen=True)
+class Disguised:
+    """A column and its `Action`, for sql/sharing/disguise.sql."""
+
+    position: int
+    kind: str
+    last: int
+    text: str
+    lookup: Relation | None  # old and new texts, for encrypting or decrypting
+
+    @property
+    def folded(self) -> str:
+        return expressions.fold(self.text)
 
 
 def disguise(
@@ -31,7 +47,7 @@ def disguise(
         if action.kind == "pseudonymize":
             key = derive(secret, "pseudonym", *release, fold(field.name)).ljust(64, b"\0")
             for name, pad in (("inner", 0x36), ("outer", 0x5C)):
-                keys[f"{name}{field.position}"] = bytes(byte ^ pad for byte in key).hex()
+                keys[f"{name}_key_{field.position}"] = bytes(byte ^ pad for byte in key).hex()
         elif action.kind == "encrypt":
             tag = derive(secret, "tag", *release, field.name)[:_TAG]
             mapped[field] = _mapping(engine, table, field, _encrypting(secret, tag))
@@ -75,7 +91,9 @@ def _mapping(
 ) -> Relation:
     import pyarrow as pa
 
-    values = engine.arrow("sharing/distinct_texts", rows=table.rows, field=field)
+    values = engine.arrow(
+        "sharing/disguise.distinct_texts", rows=table.rows, text=expressions.text(field)
+    )
     changed = pa.array(change(values["old"].to_pylist()), pa.large_string())
     return engine.load_frame(values.append_column("new", changed))
 
@@ -87,7 +105,13 @@ def _rewritten(
     mapped: Mapping[Field, Relation],
     keys: Relation | None,
 ) -> Table:
-    rows = engine.table("sharing/disguised", table=table, actions=actions, mapped=mapped, keys=keys)
+    columns = [
+        Disguised(
+            field.position, action.kind, action.last, expressions.text(field), mapped.get(field)
+        )
+        for field, action in actions.items()
+    ]
+    rows = engine.table("sharing/disguise.disguised", rows=table.rows, columns=columns, keys=keys)
     fields = (
         replace(field, storage="text", sql_type="VARCHAR") if field in actions else field
         for field in table.fields

@@ -34,7 +34,7 @@ class Grants:
         if not self.parts or self.column not in table.names:
             return table
         place = table.field(self.column, "").position
-        changes = self.engine.table("sharing/grants", parts=self.parts, place=place)
+        changes = self.engine.table("sharing/releases.grants", parts=self.parts, place=place)
         return apply_changes(self.engine, table, changes).table
 
     def audit(self, view: View) -> Audit:
@@ -53,7 +53,8 @@ class Grants:
                 audit = grants.audit(view)
                 self.engine.stages.begin("Repairing")
                 changes = minimal(Job(audit, self.settings, view.decision)).changes
-                keep += [changes] * bool(changes.rows)
+                if changes.rows:
+                    keep.append(changes)
             if changes.rows:
                 grants, clean = replace(grants, parts=(*grants.parts, changes)), 0
                 grants._check_limit()

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.results.sharing import PublishResult, ReleaseSummary
 from dprevent.sharing.store import Store, Transaction, now
 from dprevent.text import listed
@@ -24,7 +24,7 @@ class Release:
 def releases(store: Transaction) -> list[Release]:
     return [
         Release(number, edition, ReleaseSummary(**json.loads(summary)))
-        for number, edition, summary in store.rows("releases")
+        for number, edition, summary in store.rows("sharing/store.releases")
     ]
 
 
@@ -32,17 +32,19 @@ def unchanged(
     store: Transaction, fingerprints: Mapping[str, str], *, accept_risk: bool
 ) -> PublishResult | None:
     """The current edition, if it was made from just this. Or else, whether another may be made."""
-    edition, stored, notes = store.first("edition") or (0, "{}", "[]")
+    edition, stored, notes = store.first("sharing/store.edition") or (0, "{}", "[]")
     if (former := json.loads(stored)) == fingerprints:
         summaries = tuple(release.summary for release in releases(store))
         return PublishResult(edition, False, summaries, tuple(json.loads(notes)))
-    if not accept_risk and (agents := [name for (name,) in store.rows("recipients")]):
+    if not accept_risk and (agents := [name for (name,) in store.rows("sharing/store.recipients")]):
         changed = sorted({name for name, _ in former.items() ^ fingerprints.items()})
         raise OptionError(
             f"The source or policy of {listed(changed)} has changed, and releases have gone out to "
             f"{listed(agents, 5)}. New releases group people differently. Whoever pools old and new "
             "can intersect the groups to single people out, and compare decisions to see which were "
-            "changed. Nothing was published. To publish all the same, add --accept-risk."
+            "changed. Nothing was published. To publish all the same, add "
+            + flag("accept_risk")
+            + "."
         )
     return None
 
@@ -60,14 +62,16 @@ def replace_all(
         if same := unchanged(writing, fingerprints, accept_risk=accept_risk):
             return same
         (edition,) = writing.first(
-            "add_edition", now(), json.dumps(fingerprints), json.dumps(notes)
+            "sharing/store.add_edition", now(), json.dumps(fingerprints), json.dumps(notes)
         )
-        writing.rows("withdraw")
+        writing.rows("sharing/store.withdraw")
         for path, summary in made.items():
             text = json.dumps(dataclasses.asdict(summary))
-            (number,) = writing.first("add_release", edition, summary.table, summary.level, text)
+            (number,) = writing.first(
+                "sharing/store.add_release", edition, summary.table, summary.level, text
+            )
             with path.open("rb") as file:
                 for place, data in enumerate(iter(lambda: file.read(_CHUNK), b"")):
-                    writing.rows("add_chunk", number, place, data)
+                    writing.rows("sharing/store.add_chunk", number, place, data)
         summaries = tuple(release.summary for release in releases(writing))
     return PublishResult(edition, True, summaries, tuple(notes))

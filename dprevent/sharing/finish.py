@@ -20,19 +20,21 @@ def finish(
     subject: Subject, draft: Draft, path: Path, seen: Sequence[View], grants: Grants | None
 ) -> ReleaseSummary:
     """`seen` are the level's views, the one in true groups first. The caller adds what levels share."""
-    engine, tier, sheet = subject.engine, draft.tier, draft.sheet
+    engine, tier, anonymous = subject.engine, draft.tier, draft.anonymous
     cleaned = grants.applied if grants else lambda table: table
     engine.stages.begin("Writing and checking")
     finished = cleaned(draft.shown)
-    rows = engine.view("sharing/classed", rows=finished.rows, sheet=sheet.table.rows)
-    classed = replace(sheet, table=replace(finished, rows=rows))
+    rows = engine.view(
+        "sharing/releases.classed", rows=finished.rows, classed_rows=anonymous.table.rows
+    )
+    classed = replace(anonymous, table=replace(finished, rows=rows))
     convert(engine, in_secret_order(engine, classed, draft.keys), path, path, for_others=True)
-    stored = replace(ParquetSource(engine, path, [path]).table, delimiter=sheet.table.delimiter)
+    stored = replace(ParquetSource(engine, path, [path]).table, delimiter=anonymous.table.delimiter)
 
     # Disguised values have lost their order, so their guarantee is measured just before.
-    disguised = any(draft.actions[d.name].kind != "keep" for d in tier.telling.sensitive)
-    checked = replace(sheet, table=cleaned(sheet.table) if disguised else stored)
-    found = verify(tier.telling, checked, subject.roles)
+    disguised = any(draft.actions[d.name].kind != "keep" for d in tier.visible_job.sensitive)
+    checked = replace(anonymous, table=cleaned(anonymous.table) if disguised else stored)
+    found = verify(tier.visible_job, checked, subject.settings)
     alone = left = None
     if grants and seen:
         as_it_is = replace(grants, parts=()).findings
@@ -40,19 +42,19 @@ def finish(
         if left := left + sum(map(as_it_is, grants.views.as_received(stored, draft.exact))):
             raise DpreventError(f"level '{tier.level.name}' failed its audit after the repair.")
 
-    shown = sum(1 - column.loss for column in Loss.of(tier.telling, sheet.plan).columns)
+    shown = sum(1 - column.loss for column in Loss.of(tier.visible_job, anonymous.plan).columns)
     return ReleaseSummary(
         table=subject.policy.name,
         level=tier.level.name,
         method=tier.level.protection.method,
         asked=str(tier.level.protection.requirement),
         **{name: found[name] for name in ("rows", "k", "l", "t", "diversity", "classes")},
-        information_loss=1 - shown / len(subject.cast.quasi),
+        information_loss=1 - shown / len(subject.roles.quasi),
         findings_in_source=None,
         findings_anonymized=alone,
         findings_repaired=left,
         changed=grants.count if grants else 0,
         columns={name: draft.done_to(name) for name in stored.names},
-        column_groups=sheet.column_groups,
+        column_groups=anonymous.column_groups,
         seconds=0,
     )

@@ -70,7 +70,7 @@ class Request:
             with self._store.reading() as store, path.open("wb") as file:
                 if release not in releases(store):
                     return
-                file.writelines(data for (data,) in store.rows("chunks", release.id))
+                file.writelines(data for (data,) in store.rows("sharing/store.chunks", release.id))
             if names := [
                 n for n, done in release.summary.columns.items() if done == "pseudonymize"
             ]:

@@ -33,24 +33,24 @@ class Tier:
         return self.policy.action(self.level, field.name)
 
     @property
-    def telling(self) -> Job:
+    def visible_job(self) -> Job:
         """The job without the columns that are masked whole."""
         return replace(self.job, fields=[f for f in self.job.fields if not self.action(f).blank])
 
 
 def nest(
-    census: QuasiProfiles, policy: TablePolicy, roles: PrivacySettings, levels: Sequence[Level]
+    profiles: QuasiProfiles, policy: TablePolicy, settings: PrivacySettings, levels: Sequence[Level]
 ) -> list[Tier]:
     """Each level refines the finest parts of the less trusted one after it."""
     for level in levels:
         with about(f"level '{level.name}'"):
-            check_feasible(census, level.protection.requirement)
-    whole, tiers = job_for(census, roles, levels[0].protection), list[Tier]()
+            check_feasible(profiles, level.protection.requirement)
+    whole, tiers = job_for(profiles, settings, levels[0].protection), list[Tier]()
     for level, finer in reversed(list(zip(levels, [None, *levels], strict=False))):
         fields = [f for f in whole.fields if policy.action(level, f.name).kind != "hide"]
         tier = Tier(level, policy, replace(whole, protection=level.protection, fields=fields), ())
         parts = METHODS[level.protection.method].part(
-            tier.telling,
+            tier.visible_job,
             tiers[0].parts[-1] if tiers else None,
             finer.protection.requirement.k if finer else 1,
         )
@@ -64,9 +64,9 @@ class Draft:
 
     tier: Tier
     keys: Relation
-    sheet: AnonymousTable
+    anonymous: AnonymousTable
     actions: dict[str, Action]  # by the name that a column goes out under
-    shown: Table  # the sheet's table, disguised
+    shown: Table  # the anonymous table, disguised
 
     @classmethod
     def of(
@@ -75,15 +75,15 @@ class Draft:
         release = (tier.policy.name, tier.level.name)
         plan = METHODS[tier.level.protection.method].plan(tier.job, tier.parts)
         keys = engine.load_keys(shuffle=derive(secret, "shuffle", *release).hex()[:32])
-        sheet = lay_out(tier.job.census, source, plan, keys, decision)
-        actions = {sheet.field(column): tier.action(column.source) for column in plan.columns}
-        shown = disguise(engine, sheet.table, actions, secret, *release)
-        return cls(tier, keys, sheet, {f.name: action for f, action in actions.items()}, shown)
+        anonymous = lay_out(tier.job.profiles, source, plan, keys, decision)
+        actions = {anonymous.field(column): tier.action(column.source) for column in plan.columns}
+        shown = disguise(engine, anonymous.table, actions, secret, *release)
+        return cls(tier, keys, anonymous, {f.name: action for f, action in actions.items()}, shown)
 
     @property
     def exact(self) -> set[str]:
         """The columns that show the source's own cells."""
-        plain = (self.sheet.field(c).name for c in self.sheet.plan.columns if not c.labels)
+        plain = (self.anonymous.field(c).name for c in self.anonymous.plan.columns if not c.labels)
         return {name for name in plain if self.actions[name].kind == "keep"}
 
     def done_to(self, name: str) -> str:

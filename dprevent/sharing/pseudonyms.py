@@ -22,6 +22,6 @@ def with_own_pseudonyms(path: Path, names: list[str], secret: bytes) -> Path:
         table = ParquetSource(engine, path, [path]).table
         fields = [table.field(name, "") for name in names]
         table = disguise(engine, table, dict.fromkeys(fields, Action("pseudonymize")), secret)
-        rows = engine.view("sharing/by_pseudonym", table=table, fields=fields)
+        rows = engine.view("sharing/disguise.by_pseudonym", rows=table.rows, fields=fields)
         convert(engine, replace(table, rows=rows), own, own)
     return own

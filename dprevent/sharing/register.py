@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.results.sharing import Agent, AgentResult, Entry
 from dprevent.sharing.editions import releases
 from dprevent.sharing.store import Store, Transaction, now
@@ -24,15 +24,15 @@ def _hashed(token: str) -> str:
 
 
 def by_name(store: Transaction, name: str) -> Registered | None:
-    return (row := store.first("agent_by_name", name)) and Registered(*row)
+    return (row := store.first("sharing/store.agent_by_name", name)) and Registered(*row)
 
 
 def by_token(store: Transaction, token: str) -> Registered | None:
-    return (row := store.first("agent_by_token", _hashed(token))) and Registered(*row)
+    return (row := store.first("sharing/store.agent_by_token", _hashed(token))) and Registered(*row)
 
 
 def agents(store: Transaction) -> list[Agent]:
-    return [Agent(*row) for row in store.rows("agents")]
+    return [Agent(*row) for row in store.rows("sharing/store.agents")]
 
 
 def add(store: Store, name: str, level: str, public_key: str) -> AgentResult:
@@ -43,16 +43,20 @@ def add(store: Store, name: str, level: str, public_key: str) -> AgentResult:
             raise OptionError(f"The agent '{name}' exists. Revoke it first, to change or renew it.")
         levels = dict.fromkeys(release.summary.level for release in releases(writing))
         if levels and level not in levels:
-            raise OptionError(f"--level: '{level}' is not one of {listed(levels)}.")
+            raise OptionError(flag("level") + f": '{level}' is not one of {listed(levels)}.")
         salt = secrets.token_hex(16)
-        writing.rows("add_agent", name, level, public_key, added, _hashed(token), salt)
-    notes = [f"Nothing is published yet, so the level '{level}' was not checked."] * (not levels)
-    return AgentResult(name, level, public_key, added, None, token, tuple(notes))
+        writing.rows(
+            "sharing/store.add_agent", name, level, public_key, added, _hashed(token), salt
+        )
+    notes = (
+        () if levels else (f"Nothing is published yet, so the level '{level}' was not checked.",)
+    )
+    return AgentResult(name, level, public_key, added, None, token, notes)
 
 
 def revoke(store: Store, name: str) -> AgentResult:
     with store.writing() as writing:
-        writing.rows("revoke", now(), name)
+        writing.rows("sharing/store.revoke", now(), name)
         known = {agent.name: agent for agent in agents(writing)}
     if name not in known:
         raise _unknown(known.values())
@@ -67,8 +71,8 @@ def _unknown(known: Iterable[Agent]) -> OptionError:
 def ledger(store: Transaction, agent: str | None) -> list[Entry]:
     if agent is not None and not by_name(store, agent):
         raise _unknown(agents(store))
-    return [Entry(*row) for row in store.rows("ledger", agent)]
+    return [Entry(*row) for row in store.rows("sharing/store.ledger", agent)]
 
 
 def record(store: Transaction, entry: Entry) -> None:
-    store.rows("record", *vars(entry).values())
+    store.rows("sharing/store.record", *vars(entry).values())

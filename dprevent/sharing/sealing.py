@@ -7,7 +7,7 @@ from typing import BinaryIO
 import pyrage
 from pyrage import x25519
 
-from dprevent.errors import OptionError, TableError
+from dprevent.errors import OptionError, TableError, flag
 from dprevent.sharing.store import now
 
 
@@ -17,7 +17,7 @@ def checked_public_key(text: str) -> str:
         return str(x25519.Recipient.from_str(text.strip()))
     except pyrage.RecipientError:
         raise OptionError(
-            "--public-key must be the public half of a key pair, which starts with age1. "
+            flag("public_key") + " must be the public half of a key pair, which starts with age1. "
             "The recipient gets it from `dprevent keygen`."
         ) from None
 
@@ -36,14 +36,18 @@ def seal(plain: BinaryIO, sealed: BinaryIO, public_key: str) -> None:
 def unseal(sealed: Path, plain: Path, key_file: Path) -> None:
     """After a failure `plain` may hold a part, so it must be a temporary file."""
     if not key_file.is_file():
-        raise OptionError("--identity must be the path of the file that `dprevent keygen` wrote.")
+        raise OptionError(
+            flag("identity") + " must be the path of the file that `dprevent keygen` wrote."
+        )
     try:
         texts = re.findall(rb"AGE-SECRET-KEY-1\w+", key_file.read_bytes())
         identities = [x25519.Identity.from_str(text.decode()) for text in texts]
     except pyrage.IdentityError:
         identities = []
     if not identities:
-        raise OptionError(f"--identity: {key_file} holds no secret key from `dprevent keygen`.")
+        raise OptionError(
+            flag("identity") + f": {key_file} holds no secret key from `dprevent keygen`."
+        )
     with sealed.open("rb") as source, plain.open("wb") as target:
         try:
             pyrage.decrypt_io(source, target, identities)

@@ -16,7 +16,7 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from dprevent.errors import DpreventError, OptionError, RefusedError
+from dprevent.errors import DpreventError, OptionError, RefusedError, flag
 from dprevent.sharing.handout import Request
 from dprevent.sharing.register import by_token
 from dprevent.sharing.store import Store
@@ -94,13 +94,14 @@ def _failed(http: HttpRequest, error: Exception) -> Response:
 
 def run(store: Store, host: str, port: int, certificate: Path | None, key: Path | None) -> None:
     """Until it is interrupted."""
+    tls_options = flag("tls_cert") + " and " + flag("tls_key")
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
     except (OSError, UnicodeError) as error:
-        raise OptionError(f"--host: cannot find '{host}': {error}") from error
+        raise OptionError(flag("host") + f": cannot find '{host}': {error}") from error
     if not certificate and not ipaddress.ip_address(address[0]).is_loopback:
         raise OptionError(
-            f"On {host}, tokens would cross the network unprotected. Give --tls-cert and --tls-key."
+            f"On {host}, tokens would cross the network unprotected. Give " + tls_options + "."
         )
     tls: dict[str, Any] = {"ssl_certfile": certificate, "ssl_keyfile": key} if certificate else {}
     config = uvicorn.Config(
@@ -116,9 +117,7 @@ def run(store: Store, host: str, port: int, certificate: Path | None, key: Path 
     try:
         config.load()
     except (ssl.SSLError, OSError) as error:
-        raise OptionError(
-            f"--tls-cert and --tls-key must be a pair of PEM files: {error}"
-        ) from error
+        raise OptionError(tls_options + f" must be a pair of PEM files: {error}") from error
     try:
         listener = socket.create_server(address, family=family)
     except OSError as error:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from dprevent.engines.templates import definitions, render
+from dprevent.engines.templates import render
 from dprevent.errors import StoreError
 
 FORMAT = 1
@@ -24,12 +24,12 @@ class Transaction:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def rows(self, statement: str, *values: Any) -> Iterator[tuple[Any, ...]]:
-        """Run one of the statements in sql/sharing/store.sql."""
-        return self._connection.execute(getattr(definitions("sharing/store"), statement), values)
+    def rows(self, step: str, *values: Any) -> Iterator[tuple[Any, ...]]:
+        """Run one of the steps in sql/sharing/store.sql."""
+        return self._connection.execute(render(step), values)
 
-    def first(self, statement: str, *values: Any) -> Any:
-        return next(iter(list(self.rows(statement, *values))), None)
+    def first(self, step: str, *values: Any) -> Any:
+        return next(iter(list(self.rows(step, *values))), None)
 
 
 class Store:
@@ -48,16 +48,16 @@ class Store:
             if os.name == "posix" and self._path.stat().st_mode & 0o077:
                 raise StoreError(f"Others can read the keys in {self._path}. Run chmod 600 on it.")
         with self.reading() as store:
-            current = store.first("format")[0] == FORMAT
+            current = store.first("sharing/store.format")[0] == FORMAT
         if not current:
             self._migrate()
         with self.reading() as store:
-            self.secret: bytes = store.first("secret")[0]
+            self.secret: bytes = store.first("sharing/store.secret")[0]
 
     def _migrate(self) -> None:
         with self._transaction("begin immediate") as connection:
             store = Transaction(connection)
-            found, objects = store.first("format")
+            found, objects = store.first("sharing/store.format")
             if found > FORMAT or (objects and not found):
                 raise StoreError(
                     f"{self._path} is not a store that this version of dprevent knows."
@@ -66,7 +66,7 @@ class Store:
                 for statement in render(script).split(";"):
                     connection.execute(statement)
             if not found:
-                store.rows("add_secret", os.urandom(32))
+                store.rows("sharing/store.add_secret", os.urandom(32))
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[Transaction]:
@@ -88,7 +88,7 @@ class Store:
                 sqlite3.connect(self._path, _WAIT_SECONDS, isolation_level=None)
             ) as connection,
         ):
-            connection.executescript(definitions("sharing/store").settings)
+            connection.executescript(render("sharing/store.settings"))
             connection.execute(begin)
             yield connection
             connection.commit()

@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from dprevent.columns import expressions
 from dprevent.engines.duck import DuckEngine
 from dprevent.errors import OptionError
 from dprevent.model.columns import Field
@@ -23,41 +24,41 @@ class Subject:
     source: Table
     policy: TablePolicy
     levels: Sequence[Level]
-    roles: PrivacySettings  # with the identifiers and the decision among the kept columns
+    settings: PrivacySettings  # with the identifiers and the decision among the kept columns
     decision: Field | None
 
     @classmethod
     def of(
         cls, engine: DuckEngine, source: Table, policy: TablePolicy, levels: Sequence[Level]
     ) -> "Subject":
-        cast, decision = ColumnRoles.of(source, policy.privacy), _decision(source, policy, levels)
+        roles, decision = ColumnRoles.of(source, policy.privacy), _decision(source, policy, levels)
         named = [source.field(name, "identifiers") for name in policy.identifiers]
-        for field in set(named).intersection(cast.fields):
+        for field in set(named).intersection(roles.fields):
             raise OptionError(f"'{field.name}' is an identifier, so it can have no other role.")
-        if decision in (*cast.quasi, *named):
+        if decision in (*roles.quasi, *named):
             raise OptionError("the decision goes out cleaned, so it can only be sensitive or kept.")
-        named += [decision] if decision and decision not in cast.sensitive else []
-        roles = replace(policy.privacy, keep=(*policy.privacy.keep, *(f.name for f in named)))
-        return cls(engine, source, policy, levels, roles, decision)
+        named += [decision] if decision and decision not in roles.sensitive else []
+        settings = replace(policy.privacy, keep=(*policy.privacy.keep, *(f.name for f in named)))
+        return cls(engine, source, policy, levels, settings, decision)
 
     @property
-    def cast(self) -> ColumnRoles:
-        return ColumnRoles.of(self.source, self.roles)
+    def roles(self) -> ColumnRoles:
+        return ColumnRoles.of(self.source, self.settings)
 
     @property
     def released(self) -> list[Field]:
         """The columns that some level shows anything of."""
         trusted = self.levels[0]
-        return [f for f in self.cast.fields if not self.policy.action(trusted, f.name).blank]
+        return [f for f in self.roles.fields if not self.policy.action(trusted, f.name).blank]
 
     def fingerprint(self) -> str:
         """Of all that the releases are made from. The order of the rows and unused columns are not."""
         policy, audit, source = self.policy, self.policy.audit, self.source
         conditions = audit.protected + audit.reference + audit.exclude if audit else ()
         used = {parse_condition(text, source.names, "The audit").column for text in conditions}
-        used |= {field.name for field in self.cast.fields}
-        fields = [source.field(name, "") for name in sorted(used)]
-        contents = self.engine.numbers("sharing/contents", rows=source.rows, fields=fields)
+        used |= {field.name for field in self.roles.fields}
+        texts = [expressions.text(source.field(name, "")) for name in sorted(used)]
+        contents = self.engine.numbers("sharing/releases.contents", rows=source.rows, texts=texts)
         trees = [path.read_bytes().hex() for path in policy.privacy.hierarchy.values()]
         made_from = json.dumps([policy.spelled, contents, trees], sort_keys=True, default=str)
         return hashlib.sha256(made_from.encode()).hexdigest()

@@ -34,7 +34,7 @@ def without_excluded(engine: Engine, table: Table, settings: Settings) -> Table:
     roles = resolve_decision(engine, table, settings).roles
     marking = replace(roles, adverse=(), exclude=(), protected=roles.exclude)
     marked = counted_rows(engine, table.rows, marking)
-    rows = engine.view("sharing/unmarked", marked=marked, fields=table.fields)
+    rows = engine.view("sharing/releases.unmarked", marked=marked, fields=table.fields)
     return replace(table, rows=rows, records=engine.count(rows))
 
 
@@ -52,7 +52,9 @@ class Views:
         self._engine, self._table, self._change_to = engine, table, change_to
         unreleased = [name for name in table.names if name not in released]
         self._settings = settings
-        self._truths = {self._column(text) for text in settings.protected + settings.reference}
+        self._group_columns = {
+            self._column(text) for text in settings.protected + settings.reference
+        }
         for name in settings.context or ():
             if table.field(name, flag("context")).name in unreleased:
                 raise OptionError(
@@ -68,16 +70,22 @@ class Views:
 
     def _with_true_groups(self, shown: Table, exact: Collection[str]) -> View:
         """What a level shows, but with each row in the groups that its person is really in."""
-        truths = self._truths
-        own = [field for field in shown.fields if field.name not in truths]
-        true = [field for field in self._table.fields if field.name in truths]
+        group_columns = self._group_columns
+        own = [field for field in shown.fields if field.name not in group_columns]
+        true = [field for field in self._table.fields if field.name in group_columns]
         rows = self._engine.table(
-            "sharing/view", shown=shown.rows, fields=own, source=self._table.rows, true_fields=true
+            "sharing/releases.with_true_groups",
+            shown=shown.rows,
+            fields=own,
+            source=self._table.rows,
+            true_fields=true,
         )
         fields = tuple(replace(field, position=n) for n, field in enumerate(own + true))
         table = replace(shown, fields=fields, rows=rows)
-        unshown = truths.difference(exact)
-        return self._view(table, self._narrowed(table.names, unshown, exact={*exact, *truths}))
+        unshown = group_columns.difference(exact)
+        return self._view(
+            table, self._narrowed(table.names, unshown, exact={*exact, *group_columns})
+        )
 
     def as_received(self, shown: Table, exact: Collection[str]) -> list[View]:
         """What a recipient can audit, in the groups that the published cells themselves name.
@@ -116,14 +124,14 @@ class Views:
         compared = {c.column for c in conditions.values() if c.compares}
         with self._engine.scope():
             formats = replace(self._settings, categorical=())
-            survey = ColumnProfiler(self._engine, shown, formats, fields, compared=compared)
-            values = survey.common_values([c.value for c in conditions.values()])
+            profiler = ColumnProfiler(self._engine, shown, formats, fields, compared=compared)
+            values = profiler.common_values([c.value for c in conditions.values()])
         present = []
         for text, condition in conditions.items():
             with contextlib.suppress(OptionError):
                 if condition.operator:
                     resolve(
-                        condition, survey.columns[condition.column], values[condition.column], ""
+                        condition, profiler.columns[condition.column], values[condition.column], ""
                     )
                 present.append(text)
         return tuple(present)
@@ -142,7 +150,7 @@ class Views:
             settings,
             context=settings.context and among(settings.context, usable),
             ignore=(*among(settings.ignore, names), *sorted(ignored)),
-            bins=among(settings.bins, {*exact, *self._truths.intersection(ignored)}),
+            bins=among(settings.bins, {*exact, *self._group_columns.intersection(ignored)}),
             categorical=among(settings.categorical, names),
             missing=among(settings.missing, names),
             not_missing=among(settings.not_missing, names),

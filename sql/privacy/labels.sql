@@ -1,61 +1,88 @@
-{# What is published for each class: a range, a set or a node of the hierarchy, in each column.
-   In: census, members, domains, longest (the most values in a set).
-   Out: class, size, and for each domain label<position> and loss<position>. #}
-{% from "privacy/cells.sql" import values, escaped, written %}
+{% from "macros/domains.sql" import values, written %}
+-- name: labels
+-- Work out what each class shows in each column (a range, a set or a node of the hierarchy), and what that loses.
+{# In: profiles, members, domains, longest (the most words in a set, by place).
+   Out: class, class_size, and label_<position> and loss_<position> for each domain. #}
 with placed as (
-    select class, n{% for domain in domains %}, q{{ domain.at }}{% endfor %}
+    select class, row_count{% for domain in domains %}, {{ domain.code }}{% endfor %}
 
-    from {{ census.profiles }} as profiles join {{ members }} as members using (profile)
+    from {{ profiles }} as profiles join {{ members }} as members using (profile)
 )
+-- Classes with the same few categories get the same set number, and so share the work on their label.
 , classes as (
-    select class, cast(sum(n) as bigint) as size
+    select class, cast(sum(row_count) as bigint) as class_size
         {% for domain in domains %}
-        {# Classes with the same few categories share the work on their label. #}
-        , {{ "bit_or(cast(1 as bigint) << q%d)" % domain.at if domain.as_bits else "class" }} as set{{ domain.at }}
+        , {% if domain.as_bits %}bit_or(cast(1 as bigint) << {{ domain.code }}){% else %}class{% endif %} as set_{{ domain.position }}
         {% endfor %}
     from placed
     group by class
 )
 {% for domain in domains %}
-{% set low, high = written("min(number)", domain.is_date), written("max(number)", domain.is_date) %}
-, column{{ domain.at }} as (
-    select set{{ domain.at }},
-        {% if domain.levels %}
-        case when count(*) = 1 then coalesce({{ low }}, min(word))
-            {% for level in range(1, domain.levels + 1) %}
-            when min(node{{ level }}) = max(node{{ level }}) then min(name{{ level }})
+{% set place, levels = domain.position, range(1, domain.levels + 1) %}
+-- The values in each set. A backslash goes before whatever could be taken for a set, a range or "any value".
+, values_{{ place }} as (
+    select domain_values.*, set_{{ place }}
+    from (
+        select *, case when number is null then replace(
+            replace(replace(replace(shown, '\', '\\'), '|', '\|'), '*', '\*'),
+            '.', case when strpos(shown, '..') > 0 then '\.' else '.' end
+        ) end as word
+        from {{ values(domain) }} as unescaped
+    ) as domain_values
+    {% if domain.as_bits %}
+    join (select distinct set_{{ place }} from classes) as held on (set_{{ place }} >> code) & 1 = 1
+    {% else %}
+    join (select distinct class as set_{{ place }}, {{ domain.code }} as code from placed) as held using (code)
+    {% endif %}
+)
+{% set lowest, highest = written("min(number)", domain.is_date), written("max(number)", domain.is_date) %}
+, labels_{{ place }} as (
+    select set_{{ place }},
+        {% if levels %}
+        -- The value itself, or else the lowest node that covers all the values.
+        case when count(*) = 1 then coalesce({{ lowest }}, min(word))
+            {% for level in levels %}
+            when min(node_{{ level }}) = max(node_{{ level }}) then min(name_{{ level }})
             {% endfor %}
             else '*' end as label,
         case when count(*) = 1 then 0
-            {% for level in range(1, domain.levels + 1) %}
-            when min(node{{ level }}) = max(node{{ level }}) then 2 * (min(node{{ level }}) - floor(min(node{{ level }})))
+            {% for level in levels %}
+            when min(node_{{ level }}) = max(node_{{ level }}) then 2 * (min(node_{{ level }}) - floor(min(node_{{ level }})))
             {% endfor %}
             else 1 end as loss
         {% else %}
-        {% set anything = "count(word) > %d" % (longest if domain.numbers else [[domain.values - 1, 1] | max, longest] | min) %}
-        case when {{ anything }} then '*' else concat_ws('|',
-            {% if domain.numbers < domain.values %}string_agg(word, '|' order by word){% else %}null{% endif %}
-            {% if domain.numbers %}, case when count(number) > 1 then {{ low }} || '..' || {{ high }} else {{ low }} end{% endif %}
+        -- The words, then the range of the numbers. Too many words, or all that there are, read as a star.
+        case when count(word) > {{ longest[place] }} then '*' else concat_ws('|',
+            {{ "string_agg(word, '|' order by word)" if domain.numbers < domain.value_count else "null" }}
+            {% if domain.numbers %}
+            , case when count(number) > 1 then {{ lowest }} || '..' || {{ highest }} else {{ lowest }} end
+            {% endif %}
         ) end as label,
-        case when {{ anything }} then 1 else least(1,
-            coalesce(max(spot) - min(case when number is not null then spot end), 0)
-            + (count(word) + sign(count(number)) - 1) / {{ [domain.values - 1, 1] | max }}e0
+        -- The share of the column's range that is covered, and a share for each further word.
+        case when count(word) > {{ longest[place] }} then 1 else least(1,
+            coalesce(max(scaled) - min(case when number is not null then scaled end), 0)
+            + (count(word) + sign(count(number)) - 1) / {{ domain.gaps }}e0
         ) end as loss
         {% endif %}
-    from (select *, case when number is null then {{ escaped("shown") }} end as word from {{ values(domain) }} as own) as own
-    {% if domain.as_bits %}
-    join (select distinct set{{ domain.at }} from classes) as held on (set{{ domain.at }} >> code) & 1 = 1
-    {% else %}
-    join (select distinct class as set{{ domain.at }}, q{{ domain.at }} as code from placed) as held using (code)
-    {% endif %}
-    group by set{{ domain.at }}
+    from values_{{ place }}
+    group by set_{{ place }}
 )
 {% endfor %}
-select class, size
+select class, class_size
     {% for domain in domains %}
-    , nullif(column{{ domain.at }}.label, '') as label{{ domain.at }}, column{{ domain.at }}.loss as loss{{ domain.at }}
+    , nullif(labels_{{ domain.position }}.label, '') as label_{{ domain.position }}, labels_{{ domain.position }}.loss as loss_{{ domain.position }}
     {% endfor %}
 from classes
 {% for domain in domains %}
-left join column{{ domain.at }} using (set{{ domain.at }})
+left join labels_{{ domain.position }} using (set_{{ domain.position }})
 {% endfor %}
+
+-- name: loss
+-- Average each column's loss over the rows, and count the rows that show nothing.
+{# In: labels, domains. Out: loss_<position> for each domain, suppressed. #}
+select
+    {% for domain in domains %}
+    sum(class_size * loss_{{ domain.position }}) / sum(class_size) as loss_{{ domain.position }},
+    {% endfor %}
+    cast(sum(case when true{% for domain in domains %} and label_{{ domain.position }} = '*'{% endfor %} then class_size else 0 end) as bigint) as suppressed
+from {{ labels }}

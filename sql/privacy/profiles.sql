@@ -1,40 +1,77 @@
-{# The distinct combinations of quasi-identifiers, with all that the partition needs to know.
-   In: census, most (lanes).
-   Out: profile (numbered so that alike ones are near), the codes q<position>, and the census's
-        counts, words and spots. #}
-{% from "privacy/cells.sql" import values %}
-{% from "privacy/lanes.sql" import lane %}
-{% set codes %}{% for domain in census.quasi | sort(attribute="values") | sort(attribute="as_bits", reverse=true) %}q{{ domain.at }}{{ ", " if not loop.last }}{% endfor %}{% endset %}
+{% from "macros/domains.sql" import join_codes, values %}
+-- name: combinations
+-- Count the rows that have each combination of values.
+{# In: rows (c0, c1, ...), domains. Out: code_<position> for each domain, row_count. #}
+select {% for domain in domains %}domain_{{ domain.position }}.code as {{ domain.code }}, {% endfor %}count(*) as row_count
+from {{ rows }} as source
+{% for domain in domains %}
+{{ join_codes(domain) }}
+{% endfor %}
+group by {% for domain in domains %}domain_{{ domain.position }}.code{{ ", " if not loop.last }}{% endfor %}
+
+-- name: counters
+-- Give each sensitive value a counter. With too many values, several share one.
+{# In: domain, by_range, first (1 if there is an empty value), counters and filled_values (how many
+       there are, without the empty value's). Out: code, counter, row_count. #}
+select code, row_count,
+    -- The empty value has the first counter to itself.
+    case when folded = '' then 0 else {{ first }} +
+        {% if by_range %}
+        -- Neighbouring numbers go together.
+        floor((code - {{ first }}) * {{ counters }}e0 / {{ filled_values }})
+        {% else %}
+        -- The values take turns, from the commonest.
+        (row_number() over (order by folded = '', rarity) - 1) % {{ counters }}
+        {% endif %}
+    end as counter
+from {{ values(domain) }} as domain_values
+
+-- name: counter_totals
+-- Count the whole table's rows in each counter.
+{# In: counters. Out: row_count, in the counters' order. #}
+select cast(sum(row_count) as bigint) as row_count from {{ counters }} group by counter order by counter
+
+-- name: profiles
+-- Fold the rows into profiles: one for each combination of quasi-identifiers, with all that a cut needs to know.
+{# In: combinations, codes (in the order that numbers the profiles), sensitive (SensitiveCounts),
+       columns (QuasiColumn), bit_columns, ordered_domains (those that are not held as bits).
+   Out: profile, code_<position>, row_count, sensitive_<position>_count_<counter>, value_bits_<n>,
+        scaled_<position>, node_<position>_level_<level>. #}
 with folded as (
-    select {{ codes }}, cast(sum(n) as integer) as n
-        {% for lanes in census.lanes %}
-        {% for name in lanes.names %}
-        , cast(sum(case when l{{ lanes.domain.at }}.lane = {{ loop.index0 }} then n else 0 end) as integer) as {{ name }}
+    select {{ codes | join(", ") }}, cast(sum(combination.row_count) as integer) as row_count
+        {% for counts in sensitive %}
+        {% for name in counts.names %}
+        , cast(sum(case when counters_{{ counts.position }}.counter = {{ loop.index0 }} then combination.row_count else 0 end) as integer) as {{ name }}
         {% endfor %}
         {% endfor %}
-    from {{ census.combinations }} as combination
-    {% for lanes in census.lanes %}
-    {% set domain = lanes.domain %}
-    left join (select code, {{ lane(domain, lanes.ranged, "own", most) }} as lane from {{ values(domain) }} as own) as l{{ domain.at }}
-        on l{{ domain.at }}.code = q{{ domain.at }}
+    from {{ combinations }} as combination
+    {% for counts in sensitive %}
+    left join {{ counts.counters }} as counters_{{ counts.position }} on counters_{{ counts.position }}.code = code_{{ counts.position }}
     {% endfor %}
-    group by {{ codes }}
+    group by {{ codes | join(", ") }}
 )
-select cast(row_number() over (order by {{ codes }}) as integer) as profile, folded.*
-    {% for word in census.words %}
+-- Alike profiles get near numbers. A column of few categories sets one bit, so that bit_or gives
+-- a class's set of them. Any other gives a number, whose lowest and highest bound a class.
+select cast(row_number() over (order by {{ codes | join(", ") }}) as integer) as profile, folded.*
+    {% for bits in bit_columns %}
     , cast(0 as bigint)
-        {% for at, (own, first) in census.bits.items() if "w%d" % own == word %}
-        + (cast({{ 2 ** first }} as bigint) << q{{ at }})
+        {% for column in columns if column.bits == bits %}
+        + (cast({{ column.first_bit }} as bigint) << {{ column.code }})
         {% endfor %}
-        as {{ word }}
+        as {{ bits }}
     {% endfor %}
-    {% for domain in census.quasi if not domain.as_bits %}
-    , d{{ domain.at }}.spot as x{{ domain.at }}
+    {% for domain in ordered_domains %}
+    , domain_{{ domain.position }}.scaled as scaled_{{ domain.position }}
     {% for level in range(1, domain.levels + 1) %}
-    , d{{ domain.at }}.node{{ level }} as x{{ domain.at }}_{{ level }}
+    , domain_{{ domain.position }}.node_{{ level }} as node_{{ domain.position }}_level_{{ level }}
     {% endfor %}
     {% endfor %}
 from folded
-{% for domain in census.quasi if not domain.as_bits %}
-left join {{ values(domain) }} as d{{ domain.at }} on d{{ domain.at }}.code = q{{ domain.at }}
+{% for domain in ordered_domains %}
+left join {{ values(domain) }} as domain_{{ domain.position }} on domain_{{ domain.position }}.code = {{ domain.code }}
 {% endfor %}
+
+-- name: unique
+-- Count the rows that are alone with their quasi-identifiers.
+{# In: profiles. Out: row_count. #}
+select count(*) as row_count from {{ profiles }} as profiles where profiles.row_count = 1

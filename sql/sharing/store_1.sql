@@ -1,4 +1,5 @@
-{# The release store, format 1, in SQLite. A later format is a further script that migrates this one. #}
+-- Create the release store, format 1, in SQLite.
+{# In and Out: nothing. A later format is a further script that migrates this one. #}
 create table secret (key blob not null);
 create table agents (
     name text primary key, level text not null, public_key text not null, added text not null, revoked text,

@@ -177,7 +177,7 @@ from dprevent.sharing.store import Transaction
 rows = Transaction.rows
 def dying(self, statement, *values):
     found = rows(self, statement, *values)
-    return os._exit(9) if statement == {statement!r} else found
+    return os._exit(9) if statement == "sharing/store.{statement}" else found
 Transaction.rows = dying
 dprevent.publish("policy.toml", store="store", accept_risk=True)
 """
