@@ -1,4 +1,4 @@
-"""The terms of an audit: columns, items, groups and thresholds, resolved once and frozen."""
+"""The terms of an audit: a vocabulary that is resolved once, and one table's counts on it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -125,24 +125,33 @@ class Background:
 
 
 @dataclass(frozen=True)
-class Terms:
+class Vocabulary:
+    """What is asked, and how the columns are read. It can judge more than one table."""
+
     settings: Settings
     roles: Roles
-    groups: tuple[Group, ...]
+    named: frozenset[Match]  # the protected conditions that the user gave by value
     layout: Layout
-    readings: tuple[Reading, ...]
+    readings: tuple[Reading, ...]  # of the table that it was resolved on
+    background: Background | None = None
+
+    def with_role(self, role: str) -> list[str]:
+        return [reading.column for reading in self.readings if reading.role == role]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms(Vocabulary):
+    """A vocabulary, with one table's counts on it."""
+
     rows: int
     adverse: int
-    left_out: int = 0
+    left_out: int  # records that hold no decision, or are excluded
+    groups: tuple[Group, ...]  # each with its rows and support in this table
     notes: tuple[str, ...] = ()
-    background: Background | None = None
 
     @property
     def counted_groups(self) -> tuple[Group, ...]:
         """The groups that the table itself tells apart."""
-        if not self.background:
+        if not self.settings.outside:
             return self.groups
         return (everyone(self.rows, min(group.support for group in self.groups)),)
-
-    def with_role(self, role: str) -> list[str]:
-        return [reading.column for reading in self.readings if reading.role == role]

@@ -57,7 +57,9 @@ def read_background(engine: Engine, table: Table, settings: Settings, rows: int)
         Row(group_bits=count.group_bits, n=rows * mass / sum(masses))
         for count, mass in zip(counts, masses, strict=True)
     ]
-    return BackgroundTable(table, protected, make_groups(implied, protected, settings))
+    return BackgroundTable(
+        table, protected, make_groups(implied, protected.roles, protected.named, settings)
+    )
 
 
 def _own_bins(settings: Settings, table: Table) -> tuple[str, ...]:

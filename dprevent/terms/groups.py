@@ -188,12 +188,10 @@ def count_by_group_bits(engine: Engine, table: Table, roles: Roles) -> list[Row]
 
 
 def make_groups(
-    counts: Sequence[Row], protected: Protected, settings: Settings
+    counts: Sequence[Row], roles: Roles, named: frozenset[Match], settings: Settings
 ) -> tuple[Group, ...]:
-    matches = protected.roles.protected
-    sizes: Counter[int] = Counter(
-        {1 << i: 0 for i, m in enumerate(matches) if m in protected.named}
-    )
+    matches = roles.protected
+    sizes: Counter[int] = Counter({1 << i: 0 for i, m in enumerate(matches) if m in named})
     for count in counts:
         held = [i for i in range(len(matches)) if count.group_bits >> i & 1]
         by_column = itertools.groupby(held, key=lambda i: matches[i].column)
@@ -215,9 +213,9 @@ def make_groups(
                 id=len(groups),
                 label=" & ".join(match.label for match in own),
                 mask=mask,
-                named=len(own) == 1 and own[0] in protected.named,
+                named=len(own) == 1 and own[0] in named,
                 columns=tuple(match.column for match in own),
-                barring=protected.roles.barring([match.column for match in own]),
+                barring=roles.barring([match.column for match in own]),
                 rows=rows,
                 support=least,
                 floor=max(1, math.ceil(settings.p * min(least, rows)))

@@ -8,15 +8,18 @@ from dprevent.terms.decision import Decision
 from dprevent.text import counted, listed
 
 
-def notes_on(terms: Terms, decision: Decision, left_out: int) -> list[str]:
+def left_out_notes(terms: Terms, values: str) -> list[str]:
+    """`values` names what the decision's cells hold, when they are not empty but do not count."""
+    if not terms.left_out:
+        return []
+    causes = [f"'{terms.roles.decision.field.name}' is empty", values]
+    causes += [match.label for match in terms.roles.exclude]
+    return [f"Left out {counted(terms.left_out, 'row')} where {' or '.join(filter(None, causes))}."]
+
+
+def notes_on(terms: Terms, decision: Decision) -> list[str]:
     name = terms.roles.decision.field.name
-    notes = []
-    if left_out:
-        causes = [f"'{name}' is empty"]
-        if decision.left_out:
-            causes[0] += f" or {listed((value.shown for value in decision.left_out), 5)}"
-        causes += [match.label for match in terms.roles.exclude]
-        notes.append(f"Left out {counted(left_out, 'row')} where {' or '.join(causes)}.")
+    notes = left_out_notes(terms, listed((value.shown for value in decision.left_out), 5))
     if len(decision.favourable) > 1 and not terms.roles.needs_number:
         notes.append(
             f"These values of '{name}' count as favourable: "

@@ -6,16 +6,17 @@ from dataclasses import replace
 from dprevent.columns.bins import asked_bins
 from dprevent.columns.profiler import ColumnProfiler
 from dprevent.engines.base import Engine, Row
-from dprevent.errors import OptionError, TableError, flag
+from dprevent.errors import OptionError, flag
 from dprevent.model import limits
-from dprevent.model.columns import Column, Field
+from dprevent.model.columns import Column, Field, Match
 from dprevent.model.layout import Layout
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Group, Reading, Roles, Terms, everyone
+from dprevent.model.terms import Reading, Terms, Vocabulary
 from dprevent.tables.source import Table
 from dprevent.terms.background import link, read_background
+from dprevent.terms.counts import count_table
 from dprevent.terms.decision import Decision
-from dprevent.terms.groups import count_by_group_bits, make_groups, resolve_protected
+from dprevent.terms.groups import resolve_protected
 from dprevent.terms.items import (
     default_length,
     estimate_contexts,
@@ -23,7 +24,6 @@ from dprevent.terms.items import (
     lay_out,
 )
 from dprevent.terms.notes import notes_on
-from dprevent.text import listed
 
 
 def resolve_terms(
@@ -34,7 +34,27 @@ def resolve_terms(
     outside: Table | None = None,
 ) -> Terms:
     """`outside` is the table of --background or --background-rules."""
-    roles, background, groups = decision.roles, None, tuple[Group, ...]()
+    vocabulary = _without_contexts(engine, table, settings, decision)
+    terms = count_table(engine, table, vocabulary)
+    if not outside:
+        terms = _with_contexts(engine, table, terms, _context_fields(table, vocabulary))
+    elif settings.background is not None:
+        people = read_background(engine, outside, settings, terms.rows)
+        keys = list(filter(people.has_key, _context_fields(table, vocabulary)))
+        terms = _with_contexts(engine, table, replace(terms, groups=people.groups), keys)
+        terms = replace(terms, background=link(engine, table, terms, people))
+    else:
+        from dprevent.terms.given_rules import with_given_rules
+
+        terms = with_given_rules(engine, table, terms, outside)
+    return replace(terms, notes=(*table.notes, *notes_on(terms, decision)))
+
+
+def _without_contexts(
+    engine: Engine, table: Table, settings: Settings, decision: Decision
+) -> Vocabulary:
+    """The vocabulary as far as it goes before counting: items depend on the groups' support."""
+    roles, named = decision.roles, frozenset[Match]()
     decided = Reading(
         roles.decision.field.name,
         "decision",
@@ -42,55 +62,20 @@ def resolve_terms(
         markers=roles.decision.shown_markers,
     )
     readings = {decided.column: decided}
-    if not outside:
+    if not settings.outside:
         protected = resolve_protected(engine, table, settings, roles)
-        roles = protected.roles
+        roles, named = protected.roles, protected.named
         readings |= {reading.column: reading for reading in protected.readings}
-    counts = count_by_group_bits(engine, table, roles)
-    _check_decisions(counts, roles, table)
-    rows = sum(count.n for count in counts)
-    if not outside:
-        groups = make_groups(counts, protected, settings)
-    elif settings.background is not None:
-        background = read_background(engine, outside, settings, rows)
-        groups = background.groups
     for name, role in ((roles.weight, "weight"), (settings.key, "key")):
         if name:
             column = table.field(name, flag(role)).name
             readings.setdefault(column, Reading(column, role))
-    terms = Terms(
-        settings,
-        roles,
-        groups,
-        Layout((), 0),
-        tuple(readings.get(name, Reading(name, "ignored")) for name in table.names),
-        rows=rows,
-        adverse=sum(count.c for count in counts),
-    )
-    if outside and not background:
-        from dprevent.terms.given_rules import with_given_rules
-
-        terms = with_given_rules(engine, table, terms, outside)
-    elif background:
-        fields = [f for f in _context_fields(table, settings, readings) if background.has_key(f)]
-        terms = _with_contexts(
-            engine, table, terms, fields, [everyone(rows, min(g.support for g in groups))]
-        )
-        terms = replace(terms, background=link(engine, table, terms, background))
-    else:
-        terms = _with_contexts(
-            engine, table, terms, _context_fields(table, settings, readings), groups
-        )
-    left_out = table.records - sum(count.records for count in counts)
-    return replace(
-        terms, left_out=left_out, notes=(*table.notes, *notes_on(terms, decision, left_out))
-    )
+    every = tuple(readings.get(name, Reading(name, "ignored")) for name in table.names)
+    return Vocabulary(settings, roles, named, Layout((), 0), every)
 
 
-def _with_contexts(
-    engine: Engine, table: Table, terms: Terms, fields: Sequence[Field], groups: Sequence[Group]
-) -> Terms:
-    settings = terms.settings
+def _with_contexts(engine: Engine, table: Table, terms: Terms, fields: Sequence[Field]) -> Terms:
+    settings, groups = terms.settings, terms.counted_groups
     if not fields:
         return terms
     names = [*table.names, *(text.partition("=")[0] for text in settings.bins if settings.outside)]
@@ -131,17 +116,9 @@ def shapes_of(
         ).shapes
 
 
-def _check_decisions(counts: Sequence[Row], roles: Roles, table: Table) -> None:
-    name = roles.decision.field.name
-    rows, adverse = sum(count.n for count in counts), sum(count.c for count in counts)
-    if adverse in (0, rows):
-        raise TableError(
-            f"The decision '{name}' has only one value: {'every' if adverse else 'no'} counted row "
-            f"meets {listed(match.label for match in roles.adverse)}, so there is nothing to compare."
-        )
-
-
-def _context_fields(table: Table, settings: Settings, taken: dict[str, Reading]) -> list[Field]:
+def _context_fields(table: Table, vocabulary: Vocabulary) -> list[Field]:
+    settings = vocabulary.settings
+    taken = {read.column: read for read in vocabulary.readings if read.role != "ignored"}
     ignored = {table.field(name, flag("ignore")) for name in settings.ignore}
     chosen = [table.field(name, flag("context")) for name in settings.context or ()]
     chosen += [table.field(name, flag("explained_by")) for name in settings.explained_by]
