@@ -137,7 +137,8 @@ class Engine(ABC):
 
     def load(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Relation:
         """Make a small table from Python values. `columns` gives each name its SQL type."""
-        return self.table("engines/load", columns=columns, rows=list(rows))
+        texts = [[None if value is None else str(value) for value in row] for row in rows]
+        return self.table("engines/load.values", columns=columns, rows=texts)
 
     def load_keys(self, **keys: str) -> Relation:
         """One row of secrets, so that no statement which is shown or reported holds any."""
@@ -151,15 +152,15 @@ class Engine(ABC):
 
     def describe(self, table: Relation | str) -> list[Row]:
         """The column_name and column_type of each column."""
-        return self.fetch("tables/columns", table=table)
+        return self.fetch("engines/relations.columns", table=table)
 
     def update(self, target: str, **parameters: Any) -> int:
         """Run one step of a repair, and give the number of rows that it changed."""
-        return self.execute("tables/update", target=target, **parameters)
+        return self.execute("engines/update.statement", target=target, **parameters)
 
     def create(self, name: str, rows: Relation) -> None:
         """Make a lasting table."""
-        self.execute("tables/create", name=name, rows=rows)
+        self.execute("engines/relations.create", name=name, rows=rows)
 
     def name_parts(self, name: str) -> tuple[str, ...]:
         """A table's name as a user wrote it, split at the dots outside quotes."""
@@ -172,7 +173,7 @@ class Engine(ABC):
 
     def find_table(self, wanted: tuple[str, ...]) -> TableName | None:
         """The exact spelling if it exists, or else any letter case."""
-        tables = self.fetch("tables/catalog")
+        tables = self.fetch("engines/catalog")
         spellings: list[Callable[[str], str]] = [str, str.lower]
         for spell, table in itertools.product(spellings, tables):
             full = (table.table_catalog, table.table_schema, table.table_name)
@@ -189,7 +190,7 @@ class Engine(ABC):
     def _no_such_table(self, name: str) -> str:
         known = [
             table.table_name if table.in_search_path else f"{table.table_schema}.{table.table_name}"
-            for table in self.fetch("tables/catalog")
+            for table in self.fetch("engines/catalog")
             if not table.table_name.startswith("dprevent_")
         ]
         return f"There is no table '{name}'. The tables are {listed(known) or 'none'}."

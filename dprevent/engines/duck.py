@@ -74,7 +74,7 @@ class DuckEngine(Engine):
     def load(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Relation:
         """One JSON literal parses far faster than a long VALUES list."""
         return self.table(
-            "engines/load_json",
+            "engines/load.json",
             columns=columns,
             rows=json.dumps(list(rows), ensure_ascii=False, default=str),
         )
@@ -93,7 +93,7 @@ class DuckEngine(Engine):
         if not self._borrowed:
             yield
             return
-        found = self.numbers("engines/settings", names=list(_SETTINGS))
+        found = self.numbers("engines/settings.present", names=list(_SETTINGS))
         differing = [name for name, value, _ in found if value.lower() not in _SETTINGS[name]]
         with self.settings({name: _SETTINGS[name][0] for name in differing}), self.scope():
             yield
@@ -101,12 +101,12 @@ class DuckEngine(Engine):
     @contextlib.contextmanager
     def settings(self, values: Mapping[str, str]) -> Iterator[None]:
         """For this connection alone, since a plain SET would reach all others of the database."""
-        found = self.numbers("engines/settings", names=list(values)) if values else []
+        found = self.numbers("engines/settings.present", names=list(values)) if values else []
         former: dict[str, str | None] = {}
         try:
             for name, value, scope in found:
                 try:
-                    self.execute("engines/set", name=name, value=values[name])
+                    self.execute("engines/settings.set", name=name, value=values[name])
                 except EngineError as error:
                     raise OptionError(
                         f"con must have {name} = '{values[name]}', or let it be set: {error.cause}"
@@ -117,7 +117,7 @@ class DuckEngine(Engine):
             if former:
                 with self._despite_abort():
                     for name, value in former.items():
-                        self.execute("engines/set", name=name, value=value)
+                        self.execute("engines/settings.set", name=name, value=value)
 
     @contextlib.contextmanager
     def _despite_abort(self) -> Iterator[None]:
@@ -150,7 +150,9 @@ class DuckEngine(Engine):
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. Inside a caller's transaction, the commit stays theirs."""
-        if self.one("engines/transaction_id") == self.one("engines/transaction_id"):
+        if self.one("engines/settings.transaction_id") == self.one(
+            "engines/settings.transaction_id"
+        ):
             yield
             return
         self._run("begin", "begin")
@@ -192,7 +194,7 @@ def connect(
     )
     if memory:
         try:
-            DuckEngine(connection).execute("engines/memory_limit", limit=memory)
+            DuckEngine(connection).execute("engines/settings.memory_limit", limit=memory)
         except Exception as error:
             connection.close()
             raise OptionError(

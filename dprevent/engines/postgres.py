@@ -72,7 +72,9 @@ class PostgresEngine(Engine):
         probe = f"{self._prefix}_probe"
         with self._failing(template, select), self.connection.transaction(force_rollback=True):
             self._execute(f"create temporary view {probe} as\n{select}")
-            return tuple(self._execute(self._render("engines/shape", {"relation": probe}))[1])
+            return tuple(
+                self._execute(self._render("engines/relations.shape", {"relation": probe}))[1]
+            )
 
     def _drop(self, relation: Relation) -> None:
         if relation.kind == "table":
@@ -108,7 +110,7 @@ class PostgresEngine(Engine):
         ours = self.connection.info.transaction_status == TransactionStatus.IDLE
         with self._failing("transaction", ""), self.connection.transaction():
             if ours:
-                self.execute("engines/own_transaction", write=write)
+                self.execute("engines/settings.own_transaction", write=write)
             with self._settings():
                 self._check_server()
                 with self.scope():
@@ -124,15 +126,15 @@ class PostgresEngine(Engine):
     def _settings(self) -> Iterator[None]:
         """They would last until the caller's transaction ends, so they are put back by hand."""
         encoding = self.connection.info.parameter_status("client_encoding")
-        self.execute("engines/set", settings={"client_encoding": "UTF8"})
-        former = dict(self.numbers("engines/settings", names=[*_SETTINGS, "search_path"]))
-        path = self.one("engines/search_path").path
-        self.execute("engines/set", settings={**_SETTINGS, "search_path": path})
+        self.execute("engines/settings.set", values={"client_encoding": "UTF8"})
+        former = dict(self.numbers("engines/settings.present", names=[*_SETTINGS, "search_path"]))
+        path = self.one("engines/settings.search_path").path
+        self.execute("engines/settings.set", values={**_SETTINGS, "search_path": path})
         yield
-        self.execute("engines/set", settings={**former, "client_encoding": encoding})
+        self.execute("engines/settings.set", values={**former, "client_encoding": encoding})
 
     def _check_server(self) -> None:
-        server = self.one("engines/server")
+        server = self.one("engines/settings.server")
         if server.encoding != "UTF8":
             raise TableError(
                 f"This database's encoding is {server.encoding}, and comparing text needs UTF8. "
@@ -162,7 +164,7 @@ class PostgresEngine(Engine):
         return columns
 
     def check_may_update(self, table: str) -> None:
-        if not self.one("tables/privileges", table=table).on_some_column:
+        if not self.one("engines/writing.may_update", table=table).on_some_column:
             raise WriteError(
                 f"This role may not update {table}. It needs UPDATE on the columns that change, "
                 "or write a copy with " + flag("o") + "."
@@ -172,7 +174,7 @@ class PostgresEngine(Engine):
         if len(name.parts) == 1:
             return
         schema = name.parts[-2]
-        if not self.one("tables/may_create", schema=schema).allowed:
+        if not self.one("engines/writing.may_create", schema=schema).allowed:
             raise WriteError(
                 f"This role cannot make a table in the schema '{schema}'. It needs CREATE there, "
                 "or name another schema in " + flag("o") + " or " + flag("changes") + "."
@@ -186,8 +188,8 @@ class PostgresEngine(Engine):
 
     def lock(self, table: str) -> None:
         """A grant on some columns is too little to lock the table, but enough to lock its rows."""
-        whole = self.one("tables/privileges", table=table).on_table
-        self.execute("tables/lock", table=table, whole=whole)
+        whole = self.one("engines/writing.may_update", table=table).on_table
+        self.execute("engines/writing.lock", table=table, whole=whole)
 
 
 def connect(url: str) -> psycopg.Connection[Any]:

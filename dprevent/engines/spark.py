@@ -85,7 +85,7 @@ class SparkEngine(Engine):
 
     def describe(self, table: Relation | str) -> list[Row]:
         sql = self._render("engines/relations.everything", {"relation": table})
-        with self._running("tables/columns", sql):
+        with self._running("engines/relations.columns", sql):
             fields = self.spark.sql(sql).schema.fields
         names = {"string": "varchar"}
         types = (
@@ -103,11 +103,13 @@ class SparkEngine(Engine):
     def update(self, target: str, **parameters: Any) -> int:
         """Plain tables have no UPDATE, so the scratch table is made again with the step applied."""
         columns = self.spark.table(target).columns
-        matched = self.table("tables/matched", target=target, columns=columns, **parameters)
+        matched = self.table(
+            "engines/update.as_select", target=target, columns=columns, **parameters
+        )
         frame = self.spark.table(matched.name)
         self.spark.catalog.dropTempView(target)
         frame.drop("updated").createOrReplaceTempView(target)
-        with self._running("tables/matched", "-- count the updated rows"):
+        with self._running("engines/update.as_select", "-- count the updated rows"):
             return int(frame.where("updated").count())
 
     def create(self, name: str, rows: Relation) -> None:
@@ -122,7 +124,7 @@ class SparkEngine(Engine):
         except BaseException:
             for name in self._created:
                 with contextlib.suppress(EngineError):
-                    self.execute("tables/drop", name=name)
+                    self.execute("engines/relations.drop", name=name)
             raise
 
     def name_parts(self, name: str) -> tuple[str, ...]:
@@ -132,7 +134,7 @@ class SparkEngine(Engine):
         """Spark's catalogs cannot all be listed, so it is asked for the one name."""
         name = TableName(wanted)
         quoted = transpile(name.sql, self.dialect)
-        with self._failing("tables/catalog", name.sql):
+        with self._failing("engines/catalog", name.sql):
             found = quoted.startswith("`parquet`.") or self.spark.catalog.tableExists(quoted)
         return name if found else None
 

@@ -108,7 +108,7 @@ class Writer(StagedFiles):
         if not (copies and plan.target.in_place):
             return {part: self.stage(path, mode=_copy_mode(plan)) for part, path in copies.items()}
         changed = plan.source.engine.fetch(
-            "tables/changed_parts", changes=edits.changes, bits=PART_BITS
+            "tables/edits.changed_parts", changes=edits.changes, bits=PART_BITS
         )
         return {row.part: self.stage(copies[row.part]) for row in changed}
 

@@ -83,7 +83,13 @@ class Restoration:
             self._types[field] = original
         self.table = table
         if units:
-            rows = engine.view("tables/durations", table=table, units=units, as_text=as_text)
+            rows = engine.view(
+                "tables/export.durations",
+                rows=table.rows,
+                fields=table.fields,
+                units=units,
+                as_text=as_text,
+            )
             self.table = replace(table, rows=rows)
 
     def restore(self, arrow: Any) -> Any:

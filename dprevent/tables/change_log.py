@@ -39,11 +39,13 @@ def log_rows(
     columns = {field.name: field.position for field in edits.fields}
     about = {**about, "columns": columns, "zone": table.zone}
     return engine.view(
-        "tables/log",
-        table=table,
-        edits=edits,
+        "tables/log.write",
+        changes=edits.changes,
+        fields=edits.fields,
+        rows=table.rows,
         key=key,
-        parts=parts,
+        numbered=bool(parts),
+        files=None if parts == [""] else parts,
         old_text=old_text,
         bits=PART_BITS,
         marker=f"{_MARKER}{FORMAT}",
@@ -68,8 +70,8 @@ def read_table(engine: Engine, stored: str, label: str, *, inert: bool = False) 
         raise TableError(f"{label} is a log of format {version}, which needs a newer dprevent.")
     if names[:-1] != _COLUMNS or not version:
         raise TableError(f"{label} is not a change log that dprevent wrote.")
-    rows = engine.table("tables/log_rows", stored=stored, marker=names[-1], inert=inert)
-    about = json.loads(engine.one("tables/log_about", log=rows).about or "{}")
+    rows = engine.table("tables/log.read", stored=stored, marker=names[-1], inert=inert)
+    about = json.loads(engine.one("tables/log.about", log=rows).about or "{}")
     if rows.rows != about.get("cells", 0):
         raise TableError(f"{label} is not a whole change log: rows were added or removed.")
     return Log(rows, about)

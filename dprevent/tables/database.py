@@ -54,7 +54,7 @@ class DatabaseSource(Source):
             collated=collated,
         )
         if engine.sees_other_writers:
-            rows = engine.table("engines/everything", relation=self._stored)
+            rows = engine.table("engines/relations.everything", relation=self._stored)
         self.table = Table(name, fields, rows, engine.count(rows), ordered=bool(self._order))
         self._checksum: object = None
 
@@ -82,7 +82,7 @@ class DatabaseSource(Source):
         return hashlib.sha256(repr(self._take_checksum(self.table.rows)).encode()).hexdigest()
 
     def _take_checksum(self, rows: Relation) -> object:
-        return self.engine.one("tables/checksum", rows=rows, fields=self.table.fields)
+        return self.engine.one("tables/checks.checksum", rows=rows, fields=self.table.fields)
 
     def place_named(self, name: Path, option: str) -> Path | TableName:
         return name if names_a_file(name) else self._new_table(name, option)
@@ -160,7 +160,9 @@ class DatabaseSource(Source):
         """Run the UPDATE statements on the table itself, and check what it then holds."""
         expected, changes = self._digest(edits.table), edits.changes
         if not self.key:
-            changes = self.engine.table("tables/by_rowid", changes=changes, table=self.name.sql)
+            changes = self.engine.table(
+                "tables/edits.by_rowid", changes=changes, table=self.name.sql
+            )
         row = identifier(self.key.stored_name) if self.key else "rowid"
         columns = {field: identifier(field.stored_name) for field in edits.fields}
         try:
@@ -170,7 +172,15 @@ class DatabaseSource(Source):
                 f"{self.label} refuses the change, and is as it was: {error.cause} "
                 "Write a copy with " + flag("o") + " instead."
             ) from error
-        if self.key and self.engine.one("tables/not_applied", rows=self._stored, edits=edits).n:
+        if (
+            self.key
+            and self.engine.one(
+                "tables/checks.not_applied",
+                rows=self._stored,
+                edited=edits.edited,
+                fields=edits.fields,
+            ).n
+        ):
             raise WriteError(
                 f"{self.label} did not keep the new values, so nothing was changed. Has it a trigger?"
             )

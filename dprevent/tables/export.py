@@ -1,6 +1,6 @@
 """Write a result of the engine as a new CSV or Parquet file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,7 @@ def export(
     """Write to `path` in the format that `name` asks for. `inert` is one of the patterns above."""
     parquet = is_parquet_name(name)
     engine.execute(
-        "tables/export",
+        "tables/export.write",
         rows=rows,
         columns=engine.describe(rows),
         path=str(path),
@@ -35,7 +35,7 @@ def export(
 def read_export(engine: DuckEngine, path: Path) -> Relation:
     """A file that `export` wrote. Delimited text comes back as text, with its apostrophes."""
     return engine.view(
-        "tables/log_file",
+        "tables/export.read",
         path=unglobbed(path),
         parquet=is_parquet_name(path),
         delimiter=_delimiter(path),
@@ -53,16 +53,14 @@ def convert(
 
     A table `for_others` runs no formula, and keeps every value that its guarantee counted.
     """
-    types = restoration = None
+    restoration = None
     if table.arrow_type:
         from dprevent.tables.arrow_types import Restoration
 
         restoration = Restoration(engine, table, as_text=not is_parquet_name(name))
         table = restoration.table
-    if table.delimiter and is_parquet_name(name):
-        types = list(
-            vars(engine.one("tables/exact_types", table=table, keep_apart=for_others)).values()
-        )
+    to_numbers = table.delimiter and is_parquet_name(name)
+    types = _exact_types(engine, table, keep_apart=for_others) if to_numbers else {}
     export(
         engine,
         under_own_names(engine, replace(table, ordered=True), types),
@@ -74,7 +72,21 @@ def convert(
         restoration.restore_file(path)
 
 
+def _exact_types(engine: Engine, table: Table, *, keep_apart: bool) -> dict[int, str]:
+    (found,) = engine.numbers(
+        "tables/export.exact_types", rows=table.rows, fields=table.fields, keep_apart=keep_apart
+    )
+    return {field.position: kind for field, kind in zip(table.fields, found, strict=True) if kind}
+
+
 def under_own_names(
-    engine: Engine, table: Table, types: Sequence[str | None] | None = None
+    engine: Engine, table: Table, types: Mapping[int, str] | None = None
 ) -> Relation:
-    return engine.view("tables/named", table=table, types=types or [None] * len(table.fields))
+    """`types` are those that some fields are cast to, by position."""
+    return engine.view(
+        "tables/rows.named",
+        rows=table.rows,
+        fields=table.fields,
+        types=types or {},
+        ordered=table.ordered,
+    )

@@ -23,9 +23,14 @@ _MOST_CELLS_TO_SEARCH = 200_000  # each of several hundred zones costs a scan of
 
 def digest_contents(engine: Engine, table: Table) -> dict[int, str]:
     """A digest of the values in each part that has rows, however they are encoded."""
+    nested = [field for field in table.fields if field.sql_type.endswith(("]", ")"))]
     with _in_zone(engine, table.zone) if depends_on_zone(table) else contextlib.nullcontext():
         found = engine.fetch(
-            "tables/fingerprint", rows=table.rows, fields=table.fields, bits=PART_BITS
+            "tables/fingerprint",
+            rows=table.rows,
+            fields=table.fields,
+            nested=nested,
+            bits=PART_BITS,
         )
     sums: dict[int, list[Any]] = {}
     for row in found:
@@ -46,9 +51,9 @@ def possible_zones(engine: Engine, table: Table) -> Iterator[str]:
     """The zones that a log which names none may have been written in, the likeliest first."""
     yield "UTC"
     with duckdb.connect() as untouched:
-        yield untouched.execute(render("tables/zone")).fetchall()[0][0]
+        yield untouched.execute(render("engines/settings.zone")).fetchall()[0][0]
     if table.records * len(table.fields) <= _MOST_CELLS_TO_SEARCH:
-        yield from (row.name for row in engine.fetch("tables/zones"))
+        yield from (row.name for row in engine.fetch("engines/settings.zones"))
 
 
 def _in_zone(engine: Engine, zone: str) -> contextlib.AbstractContextManager[None]:

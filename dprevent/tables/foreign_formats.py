@@ -6,13 +6,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from dprevent.errors import TableError
+from dprevent.errors import TableError, flag
 
 _SAVE = "Save the table as CSV or Parquet."
 _UNPACK = "Unpack it first: only gzip around delimited text is read."
 # How each kind of file starts, what it is, and what to do.
 _SIGNATURES = [
-    (rb"(?s:.{8})DUCK", "a database", "Give it as --database, and a table as SOURCE."),
+    (
+        rb"(?s:.{8})DUCK",
+        "a database",
+        "Give it as " + flag("database") + ", and a table as SOURCE.",
+    ),
     (rb"PK\x03\x04", "a zip archive or an Excel workbook", _SAVE),
     (rb"\xd0\xcf\x11\xe0", "an Excel workbook", _SAVE),
     (rb"SQLite format 3\0", "a SQLite database", "Export the table as CSV or Parquet."),
@@ -48,7 +52,7 @@ def check_is_text(path: Path, label: Path, options: Mapping[str, Any]) -> None:
         return
     for signature, what, advice in _SIGNATURES:
         if re.match(signature, start):
-            raise TableError(f"{label} is {what}. {advice}")
+            raise TableError(f"{label} is {what}. " + advice)
     if "names" not in options and re.match(_ARFF, start):
         raise TableError(f"{label} is an ARFF file. {_SAVE}")
     if re.search("16|32", options.get("encoding", "")):
@@ -57,7 +61,7 @@ def check_is_text(path: Path, label: Path, options: Mapping[str, Any]) -> None:
         if re.match(pattern, start):
             raise TableError(
                 f"{label} is binary, or UTF-16 text with no byte-order mark. "
-                f"If it is text, add --encoding utf-16-{order}."
+                "If it is text, add " + flag("encoding") + f" utf-16-{order}."
             )
     if len(re.findall(_CONTROL, start)) > 1 + len(start) // 50:
         raise TableError(f"{label} is a binary file, and not Parquet. {_SAVE}")

@@ -40,7 +40,7 @@ class FrameSource(Source):
                 self._check_readable(name, column)
             raise TableError(f"This table cannot be read: {error.cause}") from error
         fields = name_fields(names, [column.column_type for column in engine.describe(loaded)])
-        rows = engine.view("tables/numbered", loaded=loaded)
+        rows = engine.view("tables/rows.numbered", loaded=loaded)
         self.table = Table("the table", fields, rows, loaded.rows, arrow_type=self._arrow_type)
 
     def _check_readable(self, name: str, column: Any) -> None:
@@ -81,7 +81,7 @@ class FrameSource(Source):
         """A new object of the kind that came in."""
         library, own = self._library, {field.name: field.position for field in self.table.fields}
         if isinstance(made, Edits):
-            edited = self.engine.arrow("tables/edited_rows", edits=made)
+            edited = self.engine.arrow("tables/rows.in_order", rows=made.edited, fields=made.fields)
             picks = np.arange(self.table.records)
             frame = library.frame if len(edited) else copy.copy(library.frame)
             picks[edited["row_id"].to_numpy() - 1] = len(picks) + np.arange(len(edited))
@@ -89,7 +89,7 @@ class FrameSource(Source):
                 frame = library.edited(frame, field.position, edited[f"c{field.position}"], picks)
         else:
             new = [field for field in made.fields if field.name not in own]
-            rows = self.engine.arrow("tables/row_list", table=made, fields=new)
+            rows = self.engine.arrow("tables/rows.in_order", rows=made.rows, fields=new)
             frame = library.reshaped(
                 rows["row_id"].to_numpy() - 1,
                 [own[field.name] for field in made.fields if field.name in own],
@@ -101,7 +101,9 @@ class FrameSource(Source):
         """Other rows as the kind of object that came in, with nothing of its index or metadata."""
         restoration = Restoration(self.engine, table)
         rows = under_own_names(self.engine, restoration.table)
-        arrow = restoration.restore(self.engine.arrow("engines/everything", relation=rows))
+        arrow = restoration.restore(
+            self.engine.arrow("engines/relations.everything", relation=rows)
+        )
         if self._relation is None:
             places = {name: field.home for name, field in kept.items() if len(field.path) == 1}
             return self._library.fresh(arrow, places)

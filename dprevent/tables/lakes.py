@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from dprevent.errors import TableError, WriteError
+from dprevent.errors import TableError, WriteError, flag
 
 # Each format that has a log, with the folder at its root that holds it.
 _LOGS = {
@@ -37,7 +37,7 @@ def check_writable(paths: Iterable[Path]) -> None:
         if _has_summary(folder):
             raise WriteError(
                 f"{folder} has a {_SUMMARY} file, which would no longer fit its files if anything "
-                "were written there. Write to a place outside it, with -o."
+                "were written there. Write to a place outside it, with " + flag("o") + "."
             )
 
 

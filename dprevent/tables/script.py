@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from dprevent.engines.base import Engine, Row
+from dprevent.engines.base import Engine
 from dprevent.engines.dialects import DIALECTS
 from dprevent.engines.templates import identifier, render
 from dprevent.model.columns import Field
@@ -44,7 +44,9 @@ def write_script(
     dialect: str,
 ) -> None:
     """`name` is the table's, quoted. `verbatim` overrides it."""
-    changes = engine.numbers("tables/script_batches", table=table, edits=edits, key=key)
+    changes = engine.numbers(
+        "tables/script.changes", changes=edits.changes, rows=table.rows, key=key
+    )
     traits = DIALECTS[dialect]
     with path.open("w", encoding="utf-8", newline="") as script:
         script.write(_HEADING if key else _HEADING + _BY_NUMBER)
@@ -55,13 +57,14 @@ def write_script(
         ):
             script.write(f"\n-- For the finding: {printable(reason).replace('${', '$ {')}\n")
             while ids := [row[5] for row in itertools.islice(rows, _ROWS_PER_STATEMENT)]:
-                batch = Row(old=old, new=new, ids=ids)
                 sql = render(
-                    "tables/script",
+                    "tables/script.statement",
                     name=PLACEHOLDER if verbatim else name,
                     key=key,
-                    field=table.fields[place],
-                    batch=batch,
+                    column=table.fields[place].stored_name,
+                    old=old,
+                    new=new,
+                    ids=ids,
                 )
                 if not traits.standard_quotes:
                     sql = _in_dialect(sql, dialect)

@@ -133,7 +133,7 @@ class Source(ABC):
         return parts[0] if len(parts) == 1 else hashlib.sha256("".join(parts).encode()).hexdigest()
 
     def check_key(self, key: Field) -> None:
-        found = self.engine.one("tables/key", rows=self.table.rows, key=key)
+        found = self.engine.one("tables/checks.key", rows=self.table.rows, key=key)
         about = flag("key") + f": '{key.name}' is "
         if found.empty:
             raise TableError(about + f"empty in {counted(found.empty, 'row')}.")

@@ -22,7 +22,7 @@ def flatten(engine: Engine, stored: Table) -> Table:
         replace(field, path=leaf.path, home=leaf.home)
         for field, leaf in zip(named, leaves, strict=True)
     )
-    rows = engine.view("tables/flattened", rows=stored.rows, fields=fields)
+    rows = engine.view("tables/structs.flattened", rows=stored.rows, fields=fields)
     return replace(stored, fields=fields, rows=rows)
 
 
@@ -33,7 +33,7 @@ def _is_struct(field: Field) -> bool:
 def _leaves(engine: Engine, stored: Table, field: Field) -> list[Field]:
     if not _is_struct(field):
         return [field]
-    members = engine.describe(engine.view("tables/struct_members", rows=stored.rows, field=field))
+    members = engine.describe(engine.view("tables/structs.members", rows=stored.rows, field=field))
     return [
         leaf
         for member in members
@@ -54,7 +54,9 @@ def as_stored(engine: Engine, made: Edits | Table, flat: Table, stored: Table) -
     for field in made.fields:
         if len(field.path) > 1:
             raise _cannot("change", field)
-    changes = engine.table("tables/stored_changes", changes=made.changes, fields=flat.fields)
+    changes = engine.table(
+        "tables/structs.stored_changes", changes=made.changes, fields=flat.fields
+    )
     return apply_changes(engine, stored, changes)
 
 
@@ -68,7 +70,7 @@ def _with_structs(engine: Engine, made: Table, flat: Table, stored: Table) -> Ta
     kept = [stored.fields[home] for home in homes]
     added = [field for field in made.fields if not field.path]
     rows = engine.view(
-        "tables/unflattened", made=made.rows, stored=stored.rows, kept=kept, added=added
+        "tables/structs.unflattened", made=made.rows, stored=stored.rows, kept=kept, added=added
     )
     fields = tuple(replace(field, position=n) for n, field in enumerate([*kept, *added]))
     return replace(made, fields=fields, rows=rows)

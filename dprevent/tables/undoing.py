@@ -30,7 +30,7 @@ def cleaned_parts(source: Source, log: Log, label: str) -> dict[str, int]:
 
 def reversed_changes(source: Source, log: Log, parts: dict[str, int]) -> Relation:
     return source.engine.table(
-        "tables/log_reversed",
+        "tables/log.reversed",
         log=log.rows,
         columns=source.logged_columns(log.about),
         key=source.key,

@@ -11,11 +11,13 @@ from dprevent.tables.source import Edits, Table
 
 def apply_changes(engine: Engine, table: Table, changes: Relation) -> Edits:
     """Update a scratch copy of the rows that change. The source itself is not touched."""
-    steps = engine.fetch("tables/steps", changes=changes)
+    steps = engine.fetch("tables/edits.steps", changes=changes)
     fields = tuple(table.fields[place] for place in sorted({step.place for step in steps}))
-    edited = engine.table("tables/to_edit", rows=table.rows, changes=changes, fields=fields)
+    edited = engine.table("tables/edits.to_edit", rows=table.rows, changes=changes, fields=fields)
     run_updates(engine, edited.name, changes, "row_id", {f: f"c{f.position}" for f in fields})
-    rows = engine.view("tables/overlay", table=table, edited=edited, fields=fields)
+    rows = engine.view(
+        "tables/edits.overlay", rows=table.rows, fields=table.fields, edited=edited, changed=fields
+    )
     return Edits(changes, edited, fields, replace(table, rows=rows))
 
 
@@ -24,7 +26,7 @@ def run_updates(
 ) -> None:
     """One statement for each step and column, guarded by the old value."""
     by_place = {field.position: field for field in columns}
-    for step in engine.fetch("tables/steps", changes=changes):
+    for step in engine.fetch("tables/edits.steps", changes=changes):
         field = by_place[step.place]
         updated = engine.update(
             target,

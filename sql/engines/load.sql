@@ -1,12 +1,26 @@
-{# A small table from Python values.
-   In: columns (name to type), rows. #}
+{# A small table from Python values. #}
+
+-- name: values
+-- Load a few rows that were worked out in Python.
+{# In: columns (name to type), rows (of text or none). Out: those columns. #}
 select
     {% for name, type in columns.items() %}
     cast({{ name | identifier }} as {{ type }}) as {{ name | identifier }}{{ "," if not loop.last }}
     {% endfor %}
 from (values
-    {% for row in rows or [[none] * columns | length] %}
-    ({% for value in row %}{{ (none if value is none else value | string) | literal }}{{ ", " if not loop.last }}{% endfor %}){{ "," if not loop.last }}
+    {% for row in rows %}
+    ({{ row | literal }}){{ "," if not loop.last }}
+    {% else %}
+    ({% for name in columns %}null{{ ", " if not loop.last }}{% endfor %})
     {% endfor %}
-) as loaded ({{ columns | map("identifier") | join(", ") }})
+) as loaded ({% for name in columns %}{{ name | identifier }}{{ ", " if not loop.last }}{% endfor %})
 {{ "where false" if not rows }}
+
+-- name: json
+-- Load a few rows that were worked out in Python.
+{# DuckDB's faster form. In: columns (name to type), rows (a JSON array of arrays). Out: those columns. #}
+select
+    {% for name, type in columns.items() %}
+    cast(cells[{{ loop.index }}] as {{ type }}) as {{ name | identifier }}{{ "," if not loop.last }}
+    {% endfor %}
+from (select unnest(from_json({{ rows | literal }}, '[["VARCHAR"]]')) as cells) as loaded

@@ -21,3 +21,18 @@ select * from {{ relation }}
 {% for relation in relations %}
 select * from {{ relation }}{{ " union all" if not loop.last }}
 {% endfor %}
+
+-- name: columns
+-- List the columns of a table.
+{# In: table. Out: column_name, column_type. #}
+describe select * from {{ table }}
+
+-- name: create
+-- Make a lasting table from scratch rows.
+{# In: name, rows. #}
+create table {{ name }} as select * from {{ rows }}
+
+-- name: drop
+-- Take back a table that this run made, on an engine without transactions.
+{# In: name. #}
+drop table if exists {{ name }}

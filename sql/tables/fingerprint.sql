@@ -1,31 +1,36 @@
-{# A digest of each column's values and their rows, whatever their encoding.
-   Change logs store its result, so it must stay the same from release to release.
-   In: rows, fields, bits. Out: part, place, records, digest. #}
+-- A digest of each column's values and their rows, whatever their encoding.
+-- Change logs store its result, so it must stay the same from release to release.
+{# In: rows, fields, nested (the fields of lists, maps and structs), bits. Out: part, place, records, digest. #}
 {% set prime = 2147483647 %}
-{% set mix = "((row_id & %d) %% 1000003 * 48271 %% 1000003 + 1)" % (2 ** bits - 1) %}
+with placed as not materialized (
+    -- Each record number gives a factor, so that values which swap rows change the digest.
+    select *, row_id >> {{ bits }} as part,
+        (row_id & {{ 2 ** bits - 1 }}) % 1000003 * 48271 % 1000003 + 1 as row_factor
+    from {{ rows }}
+)
 {% for field in fields %}
-{% set c = "c%d" % field.position %}
-{% set is_text = field.storage in ("text", "boolean", "other") %}
-select part, {{ field.position }} as place, sum(records) as records, sum(mix * coalesce(
+{% set by_text = field.storage in ("text", "boolean", "other") %}
+select part, {{ field.position }} as place, sum(records) as records, sum(row_factor * coalesce(
     {% if field.storage == "integer" %}
-    cast(cast({{ c }} as hugeint) % {{ prime }} as bigint)
+    cast(cast(cell as hugeint) % {{ prime }} as bigint)
     {% elif field.sql_type == "TIMESTAMPTZ_NS" %}
-    epoch_us(cast({{ c }} as timestamptz)) % {{ prime }}
+    epoch_us(cast(cell as timestamptz)) % {{ prime }}
     {% elif field.storage == "date" %}
-    epoch_us({{ c }}) % {{ prime }}
-    {% elif not is_text %}
-    try_cast(cast({{ c }} as double) * 1e6 as bigint) % {{ prime }}
+    epoch_us(cell) % {{ prime }}
+    {% elif not by_text %}
+    try_cast(cast(cell as double) * 1e6 as bigint) % {{ prime }}
     {% else %}
-    cast('0x' || left(md5(cast({{ "to_json(%s)" % c if field.sql_type.endswith(("]", ")")) else c }} as varchar)), 7) as bigint)
+    cast('0x' || left(md5(cast({{ "to_json(cell)" if field in nested else "cell" }} as varchar)), 7) as bigint)
     {% endif %}
     , {{ prime }})) as digest
 from (
-    {% if is_text %}
-    select row_id >> {{ bits }} as part, {{ c }}, count(*) as records, sum({{ mix }}) as mix from {{ rows }} group by 1, 2
+    {% if by_text %}
+    -- Each distinct text is hashed only once.
+    select part, c{{ field.position }} as cell, count(*) as records, sum(row_factor) as row_factor from placed group by 1, 2
     {% else %}
-    select row_id >> {{ bits }} as part, {{ c }}, 1 as records, {{ mix }} as mix from {{ rows }}
+    select part, c{{ field.position }} as cell, 1 as records, row_factor from placed
     {% endif %}
-) as mixed
+) as cells
 group by part
 {{ "union all" if not loop.last }}
 {% endfor %}

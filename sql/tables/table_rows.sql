@@ -1,5 +1,5 @@
-{# A database table, by position.
-   In: table, fields, key, order (how rows without a key are numbered: "rowid", "any" or not at all).
+-- A database table, with its columns named by position.
+{# In: table, fields, key, order (how rows without a key are numbered: "rowid", "any" or not at all).
    Out: row_id, c0, c1, ... #}
 select
     {% if key %}

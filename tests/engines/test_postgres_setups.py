@@ -174,7 +174,7 @@ def test_read_only(pg):
         refused("temporary tables.*read-only", dprevent.audit, pg.table, con=con, **TERMS)
 
 
-@pytest.mark.parametrize("step", ["columns/rows", "findings/findings", "tables/to_edit"])
+@pytest.mark.parametrize("step", ["columns/rows", "findings/findings", "tables/edits.to_edit"])
 def test_every_row_changed_in_mid_run(pg, monkeypatch, step):
     create, pending = PostgresEngine._create, [f"update {pg.table} set loan = 'withdrawn'"]
 

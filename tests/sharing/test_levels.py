@@ -217,7 +217,7 @@ def test_a_pseudonym_is_an_hmac():
     table = FrameSource(engine, pa.table({"Name": [" Zoë", "", None]}), None).table
     hidden = disguise(engine, table, {table.fields[0]: Action("pseudonymize")}, b"key")
     expected = hmac.digest(derive(b"key", "pseudonym", "name"), "zoë".encode(), "sha256").hex()
-    assert engine.numbers("engines/everything", relation=hidden.rows) == [
+    assert engine.numbers("engines/relations.everything", relation=hidden.rows) == [
         (1, f"p{expected[:32]}"),
         (2, None),
         (3, None),

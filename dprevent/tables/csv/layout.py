@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TextIO
 
-from dprevent.errors import OptionError, TableError
+from dprevent.errors import OptionError, TableError, flag
 from dprevent.model.conditions import readings
 from dprevent.options.parsing import choice, texts, whole
 from dprevent.tables.csv.text import Dialect
@@ -53,7 +53,9 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
             yield file
     except UnicodeDecodeError as error:
         raise TableError(
-            f"The file is not valid {encoding} ({error.reason}). Name its encoding with --encoding."
+            f"The file is not valid {encoding} ({error.reason}). Name its encoding with "
+            + flag("encoding")
+            + "."
         ) from error
 
 
@@ -64,7 +66,9 @@ def find_layout(path: Path, options: Mapping[str, Any], wanted: Sequence[str]) -
     with open_text(path, encoding) as file:
         lines = list(itertools.islice(file, skip or 0, (skip or 0) + _HEAD_LINES))
     if not "".join(lines).strip("\ufeff \t\r\n"):
-        raise TableError("The file is empty" + (f" after --skip {skip}." if skip else "."))
+        raise TableError(
+            "The file is empty" + (" after " + flag("skip") + f" {skip}." if skip else ".")
+        )
     lines[0] = lines[0].removeprefix("\ufeff")
     delimiters = _delimiter(options["delimiter"]) if "delimiter" in options else _DELIMITERS
     quoting = choice(options, "quote", ("double", "none"), "double") == "double"
@@ -102,7 +106,7 @@ def _encoding(path: Path, given: str | None) -> str:
         name = codecs.lookup(given or "utf-8").name.removesuffix("-sig")
         "".encode(name)
     except LookupError:
-        raise OptionError(f"--encoding: '{given}' is not a known encoding.") from None
+        raise OptionError(flag("encoding") + f": '{given}' is not a known encoding.") from None
     if name in ("utf-16", "utf-32"):
         return name + ("-be" if sample.startswith("\ufeff".encode(f"{name}-be")) else "-le")
     return name
@@ -111,7 +115,9 @@ def _encoding(path: Path, given: str | None) -> str:
 def _delimiter(given: str) -> str:
     mark = {"tab": "\t", "\\t": "\t", "space": " "}.get(given.lower(), given)
     if len(mark) != 1 or mark in '"\r\n':
-        raise OptionError(f"--delimiter: '{given}' must be one character, 'tab' or 'space'.")
+        raise OptionError(
+            flag("delimiter") + f": '{given}' must be one character, 'tab' or 'space'."
+        )
     return mark
 
 
@@ -146,7 +152,9 @@ def _first_row(
     if not any(len(record.fields) == width for record in heads[mark]):
         found = max((len(r.fields) for m in heads for r in heads[m][-1:] if m != " "), default=0)
         found = found if found > 1 else max(len(r.fields) for m in heads for r in heads[m][-1:])
-        raise OptionError(f"--names gives {width} names, but the rows have {found} fields.")
+        raise OptionError(
+            flag("names") + f" gives {width} names, but the rows have {found} fields."
+        )
     return mark, next(
         record
         for record in heads[mark]
@@ -177,15 +185,26 @@ def _header(
         return alone
     if best:
         return best
-    mark = next(iter(heads))
-    with contextlib.suppress(csv.Error):
-        mark = csv.Sniffer().sniff("".join(lines[-20:])[:20_000], "".join(heads)).delimiter
-    first = next((r for r in heads[mark] if len(r.fields) > 1), None)
-    names_found = [field.strip() for field in first.fields] if first else [lines[0].strip()]
-    missing = list(readings(wanted[0]))[-1].column
-    raise OptionError(
+    raise _no_header(heads, lines[0], wanted[0])
+
+
+def _no_header(heads: Mapping[str, list[_Record]], first_line: str, condition: str) -> OptionError:
+    """The likeliest header is the first of the widest records. Spaces split one only as a last resort."""
+    split = [(mark, r) for mark, head in heads.items() for r in head if len(r.fields) > 1]
+    split.sort(key=lambda found: (found[0] == " ", -len(found[1].fields), found[1].line))
+    names_found = [field.strip() for field in (split[0][1].fields if split else [first_line])]
+    missing = list(readings(condition))[-1].column
+    return OptionError(
         f"There is no column '{missing}'. The columns are {listed(names_found, 100)}. "
-        "If that is not the header, use --names, --delimiter, --skip or --encoding."
+        "If that is not the header, use "
+        + flag("names")
+        + ", "
+        + flag("delimiter")
+        + ", "
+        + flag("skip")
+        + " or "
+        + flag("encoding")
+        + "."
     )
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from dprevent.engines.base import Engine, Relation
+from dprevent.errors import flag
 from dprevent.text import counted, fold, listed
 
 MOST_FOOTER_LINES = 20
@@ -52,11 +53,15 @@ def drop_footer_rows(engine: Engine, loaded: Relation) -> list[str]:
     if not footer or len(footer) == len(tail):
         return []
     texts = [cells[0] for _, cells in footer]
-    found = engine.fetch("tables/csv_first_cells", loaded=loaded, texts=texts, before=footer[-1][0])
+    found = engine.fetch(
+        "tables/csv/margins.first_cells", loaded=loaded, texts=texts, before=footer[-1][0]
+    )
     ordinary = {row.text for row in found}
     footer = list(itertools.takewhile(lambda row: row[1][0] not in ordinary, footer))
     if footer:
-        engine.execute("tables/csv_drop_records", loaded=loaded, records=[n for n, _ in footer])
+        engine.execute(
+            "tables/csv/margins.drop_records", loaded=loaded, records=[n for n, _ in footer]
+        )
     return [cells[0] for _, cells in reversed(footer)]
 
 
@@ -85,19 +90,19 @@ def drop_units(engine: Engine, loaded: Relation) -> list[str]:
             heads_numbers = True
     if not heads_numbers:
         return []
-    engine.execute("tables/csv_drop_records", loaded=loaded, records=[1])
+    engine.execute("tables/csv/margins.drop_records", loaded=loaded, records=[1])
     return [unit for unit in units if unit]
 
 
 def units_note(units: Sequence[str]) -> str:
     return (
         f"Left out the row under the header, which holds units: {listed(units, 5)}. "
-        "If it is data, give --skip and --names."
+        "If it is data, give " + flag("skip") + " and " + flag("names") + "."
     )
 
 
 def _edge_rows(
     engine: Engine, loaded: Relation, *, last: bool, most: int
 ) -> list[tuple[int, list[str]]]:
-    rows = engine.numbers("tables/csv_edge_rows", loaded=loaded, last=last, most=most)
+    rows = engine.numbers("tables/csv/margins.edge_rows", loaded=loaded, last=last, most=most)
     return [(record, [(cell or "").strip() for cell in cells]) for record, *cells in rows]

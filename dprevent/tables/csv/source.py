@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, cast
 
 from dprevent.engines.base import Relation
 from dprevent.engines.duck import DuckEngine
-from dprevent.errors import EngineError, TableError, WriteError
+from dprevent.errors import EngineError, TableError, WriteError, flag
 from dprevent.model.columns import Field
 from dprevent.tables.csv.layout import CsvLayout, find_layout, open_text
 from dprevent.tables.csv.margins import drop_footer_rows, drop_units, footer_note, units_note
@@ -65,9 +65,13 @@ class CsvSource(FileSource):
             first = "the header" if layout.data_line > layout.skip else "the first row"
             notes.append(f"Skipped {counted(layout.skip, 'line')} above {first}.")
         if "encoding" not in options and not layout.encoding.startswith("utf"):
-            notes.append(f"Read as {layout.encoding}. If accents look wrong, use --encoding.")
+            notes.append(
+                f"Read as {layout.encoding}. If accents look wrong, use " + flag("encoding") + "."
+            )
         if not layout.one_column:
-            records -= self.engine.execute("tables/csv_drop_blank", loaded=loaded, fields=fields)
+            records -= self.engine.execute(
+                "tables/csv/margins.drop_blank", loaded=loaded, fields=fields
+            )
             totals = drop_footer_rows(self.engine, loaded)
             records -= len(totals)
             if totals or footer:
@@ -75,17 +79,24 @@ class CsvSource(FileSource):
         if "names" not in options and (units := drop_units(self.engine, loaded)):
             records -= 1
             notes.append(units_note(units))
-        rows = self.engine.view("tables/numbered", loaded=loaded)
+        rows = self.engine.view("tables/rows.numbered", loaded=loaded)
         self.table = Table(str(self.root), fields, rows, records, layout.delimiter, tuple(notes))
 
     def _check_line_breaks(self, loaded: Relation, fields: Sequence[Field]) -> None:
         found = self.engine.one(
-            "tables/csv_line_breaks", loaded=loaded, fields=fields, delimiter=self.layout.delimiter
+            "tables/csv/load.line_breaks",
+            loaded=loaded,
+            fields=fields,
+            delimiter=self.layout.delimiter,
         )
-        if found.cells and found.cells == found.like_rows:
+        if found.spanning and found.spanning == found.like_rows:
             raise TableError(
                 f"In row {found.record:,} of {self.root}, a quoted value spans lines that look like "
-                f"whole rows. {QUOTE_HINT} If it is one value, add --quote double."
+                "whole rows. "
+                + QUOTE_HINT
+                + " If it is one value, add "
+                + flag("quote")
+                + " double."
             )
 
     def _is_plain(self) -> bool:
@@ -101,9 +112,11 @@ class CsvSource(FileSource):
 
     def _load(self, path: Path, skip: int) -> Relation:
         return self.engine.table(
-            "tables/csv_load",
+            "tables/csv/load.records",
             path=unglobbed(path),
-            layout=self.layout,
+            width=len(self.layout.names),
+            delimiter=self.layout.delimiter,
+            quoting=self.layout.quoting,
             skip=skip,
             longest=LONGEST_RECORD,
         )
@@ -117,7 +130,13 @@ class CsvSource(FileSource):
             return Written()
         former = self._scratch / "old_text.csv"
         with former.open("w", encoding="utf-8", newline="") as file:
-            cells = cast(Iterator[Cell], self.engine.stream("tables/read_back", edits=edits))
+            changed = self.engine.stream(
+                "tables/csv/splice.changed_cells",
+                changes=edits.changes,
+                edited=edits.edited,
+                fields=edits.fields,
+            )
+            cells = cast(Iterator[Cell], changed)
             note = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerow
             with self._writing(staged[0], target.copies[0]) as copy:
                 records = splice(
@@ -128,7 +147,7 @@ class CsvSource(FileSource):
                 f"{self.root} was read as {self._records:,} records but copied as {records:,}, "
                 "so nothing was written. Check its quotes."
             )
-        old_text = self.engine.view("tables/csv_old_text", path=unglobbed(former))
+        old_text = self.engine.view("tables/csv/splice.old_text", path=unglobbed(former))
         return Written(lambda: [copy.digest.hexdigest()], old_text)
 
     def log_details(self, target: Target) -> dict[str, Any]:
@@ -143,7 +162,9 @@ class CsvSource(FileSource):
     ) -> list[str]:
         """Each cell's former text is written back by the log's layout, so the file is not loaded."""
         layout = CsvLayout(**about["layout"])
-        cells = cast(Iterator[Cell], self.engine.stream("tables/log_fields", changes=changes))
+        cells = cast(
+            Iterator[Cell], self.engine.stream("tables/csv/splice.restored_cells", changes=changes)
+        )
         with self._writing(staged[0], self.root) as copy:
             splice(self._text, copy.write, layout, cells, verbatim=True, replaced=lambda _: None)
         return [copy.digest.hexdigest()]

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from dprevent.errors import TableError
+from dprevent.errors import TableError, flag
 
 LONGEST_RECORD = 8 * 2**20
-QUOTE_HINT = "If quotes in this file are ordinary text, add --quote none."
+QUOTE_HINT = "If quotes in this file are ordinary text, add " + flag("quote") + " none."
 _QUOTED = r' *"(?:[^"]|"")*+"'
 
 
@@ -36,7 +36,7 @@ class Dialect:
                     _, line = next(numbered, (0, ""))
                     if not line or len(record) > LONGEST_RECORD:
                         raise TableError(
-                            f"The quote that opens on line {number:,} never closes. {QUOTE_HINT}"
+                            f"The quote that opens on line {number:,} never closes. " + QUOTE_HINT
                         )
                     record += line
             yield number, record

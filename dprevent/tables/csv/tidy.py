@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from dprevent.errors import TableError
+from dprevent.errors import TableError, flag
 from dprevent.tables.csv.layout import CsvLayout, open_text
 from dprevent.tables.csv.margins import MOST_FOOTER_LINES, is_footer_line
 from dprevent.tables.csv.text import QUOTE_HINT
@@ -33,7 +33,7 @@ def write_tidy_copy(source: Path, copy: Path, layout: CsvLayout, label: Path) ->
                 continue
             fields = dialect.fields(record)
             if fields is None:
-                raise TableError(f"Line {line:,} of {label} has a misplaced quote. {QUOTE_HINT}")
+                raise TableError(f"Line {line:,} of {label} has a misplaced quote. " + QUOTE_HINT)
             if len(fields) != width and not ragged:
                 misplaced = fields[width:] if len(fields) > width else fields
                 if "".join(misplaced).strip():
@@ -63,5 +63,7 @@ def _ragged(line: int, found: int, layout: CsvLayout, label: Path) -> TableError
         f"but the table has {counted(len(layout.names), 'column')}."
     )
     if line == layout.data_line + 1:
-        message += " If the header is at fault, give --skip 1 and --names."
+        message += (
+            " If the header is at fault, give " + flag("skip") + " 1 and " + flag("names") + "."
+        )
     return TableError(message)

@@ -25,7 +25,7 @@ class ParquetSource(FileSource):
     ) -> None:
         super().__init__(engine, root, paths)
         try:
-            stored = engine.fetch("tables/parquet_columns", paths=list(map(unglobbed, paths)))
+            stored = engine.fetch("tables/parquet/files.columns", paths=list(map(unglobbed, paths)))
         except EngineError as error:
             raise TableError(f"Cannot read {root} as Parquet: {error.cause}") from error
         names = [column.column_name for column in stored]
@@ -58,7 +58,7 @@ class ParquetSource(FileSource):
 
     def _view(self, paths: Sequence[Path]) -> Relation:
         return self.engine.view(
-            "tables/parquet_rows",
+            "tables/parquet/files.rows",
             paths=list(map(unglobbed, paths)),
             stored=self._stored,
             partitions=list(self._partitions.values()),
@@ -98,7 +98,7 @@ class ParquetSource(FileSource):
                     f"'{field.name}' partitions {self.root}, so changing it would move rows between "
                     "files. Write one file with " + flag("o") + " instead."
                 )
-        edited = self.engine.arrow("tables/edited_rows", edits=edits)
+        edited = self.engine.arrow("tables/rows.in_order", rows=edits.edited, fields=edits.fields)
         columns = {f"c{f.position}": f.stored_name for f in edits.fields}
         for part, copy in staged.items():
             try:
@@ -111,7 +111,7 @@ class ParquetSource(FileSource):
                 ) from error
         written = self._view([staged.get(part, path) for part, path in enumerate(self.paths)])
         found, expected = (
-            self.engine.one("tables/checksum", rows=rows, fields=self.table.fields)
+            self.engine.one("tables/checks.checksum", rows=rows, fields=self.table.fields)
             for rows in (written, edits.table.rows)
         )
         if found != expected:

@@ -1,2 +1,0 @@
-{# In: relation. #}
-select * from {{ relation }}

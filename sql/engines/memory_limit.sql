@@ -1,2 +1,0 @@
-{# Bound a connection of our own. #}
-set memory_limit = {{ limit | literal }}

@@ -1,2 +1,0 @@
-{# In: log. Out: the description of the run, as JSON. #}
-select max(about) as about from {{ log }}
