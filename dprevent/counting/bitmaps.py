@@ -51,7 +51,7 @@ class Bitmaps:
                 counted = self._count(candidates, length, turned)
                 kept = self._table(
                     "counting/bitmap_contexts.kept",
-                    candidates=candidates,
+                    numbered=candidates,
                     counted=counted,
                     members=members,
                 )
@@ -97,7 +97,7 @@ class Bitmaps:
         ends = [candidates.rows * part // parts for part in range(parts + 1)]
         return self._table(
             "counting/bitmap_counts.shared_rows",
-            candidates=candidates,
+            numbered=candidates,
             parts=list(itertools.pairwise(ends)),
             length=length,
             bitmaps=turned[0],

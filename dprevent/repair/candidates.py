@@ -192,7 +192,7 @@ class Candidates:
         return engine.table(
             "repair/changes.written",
             chosen=chosen,
-            edits=edits,
+            new_values=edits,
             positions=places,
             bit_columns=self.bit_columns,
         )

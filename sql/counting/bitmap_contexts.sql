@@ -33,8 +33,8 @@ where true
 
 -- name: kept
 -- The candidates that reach the support in some group.
-{# In: candidates, counted, members. #}
-select * from {{ candidates }}
+{# In: numbered (candidates), counted, members. #}
+select * from {{ numbered }}
 where candidate in (
     select candidate
     from {{ counted }} join {{ members }} using (group_bits)

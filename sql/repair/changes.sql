@@ -41,12 +41,12 @@ where turn <= upto and turn > upto - amount
 
 -- name: written
 -- What to write in the chosen rows. A cell is left alone if its row meets the wanted condition already.
-{# In: chosen, edits (rule_id, step, reason, place, new, and that condition as the bit `held` of the column
+{# In: chosen, new_values (rule_id, step, reason, place, new, and that condition as the bit `held` of the column
        that `word` numbers in bit_columns), positions (of the columns to change). #}
 select step, row_id, place,
     case place{% for position in positions %} when {{ position }} then old_{{ position }}{% endfor %} end as old,
     new, reason
-from {{ chosen }} join {{ edits }} using (rule_id)
+from {{ chosen }} join {{ new_values }} using (rule_id)
 where (case word{% for name in bit_columns %} when {{ loop.index0 }} then {{ name }}{% endfor %} end & held) = 0
 
 -- name: none
