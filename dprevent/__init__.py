@@ -17,22 +17,57 @@ if TYPE_CHECKING:
     from dprevent.api.risk import risk
     from dprevent.api.serve import serve
     from dprevent.api.undo import undo
-    from dprevent.errors import DpreventError
-    from dprevent.results.audits import AuditResult
+    from dprevent.errors import (
+        DpreventError,
+        EngineError,
+        LimitError,
+        OptionError,
+        RefusedError,
+        StoreError,
+        TableError,
+        WriteError,
+    )
+    from dprevent.results.audits import AuditResult, Coverage, Finding, GroupSummary, Proxy
+    from dprevent.results.base import Result
     from dprevent.results.privacy import AnonymizeResult, RiskResult
-    from dprevent.results.repairs import CleanResult, CompareResult, UndoResult
-    from dprevent.results.sharing import PublishResult
+    from dprevent.results.repairs import CleanResult, CompareResult, Quality, UndoResult
+    from dprevent.results.sharing import (
+        AgentResult,
+        AgentsResult,
+        FileResult,
+        KeyResult,
+        LedgerResult,
+        PublishResult,
+    )
 
 __version__ = "0.2.0"
 __all__ = [  # without `open`, so that `import *` leaves Python's own alone
+    "AgentResult",
+    "AgentsResult",
     "AnonymizeResult",
     "AuditResult",
     "CleanResult",
     "CompareResult",
+    "Coverage",
     "DpreventError",
+    "EngineError",
+    "FileResult",
+    "Finding",
+    "GroupSummary",
+    "KeyResult",
+    "LedgerResult",
+    "LimitError",
+    "OptionError",
+    "Proxy",
     "PublishResult",
+    "Quality",
+    "RefusedError",
+    "Result",
     "RiskResult",
+    "StoreError",
+    "TableError",
     "UndoResult",
+    "WriteError",
     "agent_add",
     "agent_list",
     "agent_revoke",
@@ -49,14 +84,16 @@ __all__ = [  # without `open`, so that `import *` leaves Python's own alone
     "serve",
     "undo",
 ]
-_HOMES = {  # of what has no module of its own in `api`
-    "api.agents": ["agent_add", "agent_list", "agent_revoke", "ledger"],
-    "api.recipient": ["keygen", "open"],
-    "errors": ["DpreventError"],
-    "results.privacy": ["AnonymizeResult", "RiskResult"],
-    "results.audits": ["AuditResult"],
-    "results.repairs": ["CleanResult", "CompareResult", "UndoResult"],
-    "results.sharing": ["PublishResult"],
+_TYPE_MODULES = (
+    "errors",
+    "results.audits",
+    "results.repairs",
+    "results.privacy",
+    "results.sharing",
+)
+_CALL_MODULES = {  # of the calls that have no module of their own in `api`
+    **dict.fromkeys(("agent_add", "agent_list", "agent_revoke", "ledger"), "agents"),
+    **dict.fromkeys(("keygen", "open"), "recipient"),
 }
 
 
@@ -64,8 +101,9 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `dprevent --help` loads no engine."""
     if name not in (*__all__, "open"):
         raise AttributeError(f"module 'dprevent' has no attribute {name!r}")
-    home = next((home for home, names in _HOMES.items() if name in names), f"api.{name}")
-    return getattr(import_module(f"dprevent.{home}"), name)
+    homes = _TYPE_MODULES if name[0].isupper() else [f"api.{_CALL_MODULES.get(name, name)}"]
+    modules = (import_module(f"dprevent.{home}") for home in homes)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

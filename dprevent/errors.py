@@ -2,16 +2,23 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
 class Option:
-    """An option that a message names, by its Python keyword."""
+    """An option that a message names."""
 
-    name: str
+    name: str  # its Python keyword, or "o" where the message says -o for --output
+    as_keyword: bool = False
+
+    @property
+    def keyword(self) -> str:
+        return "output" if self.name == "o" else self.name
 
     def __str__(self) -> str:
+        if self.as_keyword:
+            return self.keyword
         return ("--" if len(self.name) > 1 else "-") + self.name.replace("_", "-")
 
 
@@ -42,11 +49,15 @@ class Message(str):
 
     @property
     def options(self) -> tuple[str, ...]:
-        return tuple(part.name for part in self.parts if isinstance(part, Option))
+        return tuple(part.keyword for part in self.parts if isinstance(part, Option))
 
     def naming(self, spell: Callable[[Option], str | Option]) -> "Message":
         """With each option as `spell` gives it, and all other text as it is."""
         return Message(*(spell(part) if isinstance(part, Option) else part for part in self.parts))
+
+    def with_keywords(self) -> "Message":
+        """As a Python caller reads it."""
+        return self.naming(lambda option: replace(option, as_keyword=True))
 
 
 def flag(option: str) -> Message:
@@ -60,6 +71,11 @@ class DpreventError(Exception):
     @property
     def message(self) -> Message:
         return Message(*self.args)
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The keywords of the options that the message names."""
+        return self.message.options
 
 
 class OptionError(DpreventError):

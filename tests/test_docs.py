@@ -9,6 +9,7 @@ import typer
 from helpers import ROOT, shell
 
 from dprevent.cli import app
+from dprevent.options.declarations import TermOptions
 from dprevent.sharing.policy import LEVEL_KEYS, TABLE_KEYS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -55,6 +56,8 @@ def test_the_reference_has_every_command_and_option_and_no_other():
 
 def test_the_page_on_releases_has_every_key_of_a_policy():
     text = (ROOT / "docs/releases.md").read_text(encoding="utf-8")
+    assert "(reference.md#options-of-audit-clean-and-compare)" in text
+    text += " ".join(f"`{key}`" for key in TermOptions.declared())  # which that link leads to
     assert [key for key in TABLE_KEYS + LEVEL_KEYS if not re.search(f"`{key}[` ]", text)] == []
 
 

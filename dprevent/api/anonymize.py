@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from dprevent.api.python_call import python_call
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.model.privacy import PrivacySettings, Protection
 from dprevent.options.declarations import AnonymizeOptions
 from dprevent.options.gather import gather
@@ -34,9 +34,9 @@ def anonymize(source: Any, **options: Any) -> AnonymizeResult:
     settings, protection = PrivacySettings.parse(given), Protection.parse(given)
     settings.check(protection)
     if "diversity" in given and "l" not in given:
-        raise OptionError("--diversity needs -l.")
+        raise OptionError(flag("diversity") + " needs " + flag("l") + ".")
     if "output" not in given and isinstance(source, str | os.PathLike):
-        raise OptionError("Say where the anonymous table goes with -o.")
+        raise OptionError("Say where the anonymous table goes with " + flag("o") + ".")
     with session(given, write=names_new_tables(given)) as run, writing() as writer:
         secret = read_secret(given.get("secret"))
         opened = run.open(source, settings.wanted, None)
@@ -45,7 +45,9 @@ def anonymize(source: Any, **options: Any) -> AnonymizeResult:
         profiles = QuasiProfiles.of(engine, opened.flat, settings, need)
         check_feasible(profiles, need)
         if protection.column_k > opened.flat.records:
-            raise OptionError(f"--column-k must be {opened.flat.records:,}, the rows, or less.")
+            raise OptionError(
+                flag("column_k") + f" must be {opened.flat.records:,}, the rows, or less."
+            )
         engine.stages.begin("Partitioning")
         job = job_for(profiles, settings, protection)
         plan = method.plan(job, method.part(job, None, 1))

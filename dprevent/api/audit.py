@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from dprevent.api.frames import with_frames
 from dprevent.api.python_call import python_call
 from dprevent.findings.audit import run_audit
 from dprevent.findings.summary import summarize
@@ -35,7 +36,7 @@ def audit(source: Any, **options: Any) -> AuditResult:
         decision = resolve_decision(engine, table, settings)
         terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
         found = run_audit(engine, table, terms)
-        result = summarize(found)
+        result = with_frames(run, summarize(found), found)
         stage_side_files(run, writer, found, result)
         stage_query(run, writer, opened, found)
         stage_report(run, writer, result, [opened], [found])

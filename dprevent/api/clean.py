@@ -6,14 +6,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from dprevent.api.frames import change_frames, with_frames
 from dprevent.api.python_call import python_call
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.findings.audit import run_audit
 from dprevent.findings.summary import summarize
 from dprevent.model.settings import RepairSettings, Settings
 from dprevent.options.declarations import CleanOptions
 from dprevent.options.gather import gather
-from dprevent.options.parsing import flag, texts
+from dprevent.options.parsing import texts
 from dprevent.outputs.plans import plan_repair
 from dprevent.outputs.side_files import stage_report, stage_side_files
 from dprevent.outputs.writer import writing
@@ -51,9 +52,9 @@ def clean(source: Any, **options: Any) -> CleanResult:
         if METHODS[how.method].grants:
             favourable_value(decision, how.change_to)  # fail now, and not on the day it matters
         found = run_audit(engine, table, terms)
-        before = summarize(found)
+        before = with_frames(run, summarize(found), found)
         outcome = run_repair(Job(found, how, decision))
-        after = summarize(outcome.after)
+        after = with_frames(run, summarize(outcome.after), outcome.after)
         limited = "max_changes" in given or not METHODS[how.method].reshapes
         refused = _refusal(outcome.changed if limited else 0, how, before, after, in_place=in_place)
         result = CleanResult(
@@ -68,6 +69,7 @@ def clean(source: Any, **options: Any) -> CleanResult:
             written=(),
             refused=refused,
             notes=(*before.notes, *outcome.notes),
+            frames=before.frames,
         )
         if refused:
             return result
@@ -76,8 +78,9 @@ def clean(source: Any, **options: Any) -> CleanResult:
         stage_report(run, writer, result, [opened], [found, outcome.after], changes)
         engine.stages.begin("Writing")
         repaired = as_stored(engine, outcome.result, table, opened.table)
+        frames = {**result.frames, **change_frames(plan, repaired)}
         delivered = writer.write_repair(plan, repaired)
-        return replace(result, written=delivered.names, table=delivered.frame)
+        return replace(result, written=delivered.names, table=delivered.frame, frames=frames)
 
 
 def _check(
@@ -85,23 +88,36 @@ def _check(
 ) -> None:
     destinations = sum(bool(given.get(name)) for name in ("output", "in_place", "dry_run"))
     if destinations > 1 or not (destinations or is_frame):
-        raise OptionError("Give exactly one of -o FILE, --in-place and --dry-run.")
+        raise OptionError(
+            "Give exactly one of "
+            + flag("o")
+            + " FILE, "
+            + flag("in_place")
+            + " and "
+            + flag("dry_run")
+            + "."
+        )
     method = METHODS[how.method]
     refused = dict.fromkeys(sorted({"rank_by", "passes"}.difference(method.options)), "")
     if method.reshapes:
         refused |= dict.fromkeys(
-            ("in_place", "changes", "sql"), ", since it reshapes the table: use -o"
+            ("in_place", "changes", "sql"), ", since it reshapes the table: use " + flag("o")
         )
     if method.needs_groups:
         outside = ("background", "background_rules")
         refused |= dict.fromkeys(outside, ", since it must see the protected columns")
     for option, cause in refused.items():
         if given.get(option, False) is not False:
-            raise OptionError(f"--method {how.method} does not take {flag(option)}{cause}.")
+            raise OptionError(
+                flag("method") + f" {how.method} does not take " + flag(option) + cause + "."
+            )
     if settings.weight or settings.survey_weight:
         raise OptionError(
-            "clean changes single decisions, so it takes neither --weight nor --survey-weight. "
-            "Expand the table to one row per decision first."
+            "clean changes single decisions, so it takes neither "
+            + flag("weight")
+            + " nor "
+            + flag("survey_weight")
+            + ". Expand the table to one row per decision first."
         )
 
 
@@ -111,10 +127,19 @@ def _refusal(
     most = math.floor(how.max_changes.of(before.adverse))
     if changed > most:
         return (
-            f"The repair would change {counted(changed, 'row')}, but --max-changes "
-            f"{how.max_changes} allows {most:,}, of {counted(before.adverse, 'adverse decision')}. "
-            "Nothing was written. Raise --max-changes or --alpha, or name fewer groups."
+            f"The repair would change {counted(changed, 'row')}, but "
+            + flag("max_changes")
+            + f" {how.max_changes} allows {most:,}, of "
+            f"{counted(before.adverse, 'adverse decision')}. Nothing was written. Raise "
+            + flag("max_changes")
+            + " or "
+            + flag("alpha")
+            + ", or name fewer groups."
         )
     if in_place and after.verdict == "findings":
-        return "The repair leaves findings, so it was not written in place. Use -o to keep it."
+        return (
+            "The repair leaves findings, so it was not written in place. Use "
+            + flag("o")
+            + " to keep it."
+        )
     return None

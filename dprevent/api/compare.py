@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from dprevent.api.frames import with_frames
 from dprevent.api.python_call import python_call
 from dprevent.findings.audit import run_audit
 from dprevent.findings.summary import summarize
@@ -54,9 +55,11 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
             cells=version.cells,
             changed=version.differences,
         )
-        found, left = summarize(earlier), summarize(later)
+        found = with_frames(run, summarize(earlier), earlier)
+        left = with_frames(run, summarize(later), later)
+        notes = (*found.notes, *version.notes)
         result = CompareResult(
-            version.changed, None, found, left, quality, (*found.notes, *version.notes)
+            version.changed, None, found, left, quality, notes, frames=left.frames
         )
         stage_side_files(run, writer, later, found)
         stage_report(run, writer, result, [first, second], [earlier, later])

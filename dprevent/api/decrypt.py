@@ -3,6 +3,7 @@
 from typing import Any
 
 from dprevent.api.python_call import python_call
+from dprevent.errors import flag
 from dprevent.options.gather import gather, required
 from dprevent.options.option import File
 from dprevent.options.parsing import texts
@@ -23,7 +24,7 @@ def decrypt(source: File, **options: Any) -> FileResult:
     store, names = Store(required(given, "store")), texts(required(given, "column"))
     with session({}) as run, writing() as writer:
         opened = run.open(source, names, None)
-        fields = [opened.table.field(name, "--column") for name in names]
+        fields = [opened.table.field(name, flag("column")) for name in names]
         inputs = [*opened.paths, *store.folder.glob("store.sqlite*")]
         path = writer.stage(plan_file(given, inputs), mode=0o600)
         table = ciphers.decrypt(run.files, opened.table, fields, store.secret)

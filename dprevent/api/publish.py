@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dprevent.api.python_call import python_call
-from dprevent.errors import OptionError
+from dprevent.errors import OptionError, flag
 from dprevent.options.gather import gather, required
 from dprevent.options.option import File
 from dprevent.options.sharing import PublishOptions
@@ -33,7 +33,7 @@ def publish(policy: File, **options: Any) -> PublishResult:
     path = Path(policy).expanduser()
     rules = nested(read_policy(path))
     if "report" in given and given["report"].resolve().parent == folder.resolve():
-        raise OptionError("--report cannot be inside the store.")
+        raise OptionError(flag("report") + " cannot be inside the store.")
     with contextlib.ExitStack() as stack:
         writer = stack.enter_context(writing())
         sources, subjects, fingerprints = _open(rules, {**given, "config": path}, stack)

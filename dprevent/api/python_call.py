@@ -5,31 +5,57 @@ import inspect
 import re
 import textwrap
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from contextvars import ContextVar
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, ParamSpec, TypeVar, cast
 
+from dprevent.errors import DpreventError, Message
 from dprevent.options.declarations import in_help_order
 from dprevent.options.option import Options
 
 Keywords = ParamSpec("Keywords")
 Returned = TypeVar("Returned")
+keeping_frames = ContextVar("keeping_frames", default=False)  # for `to_frame`
 
 
 def python_call(
     options: Callable[Keywords, Options],
 ) -> Callable[[Callable[..., Returned]], Callable[Keywords, Returned]]:
-    """Give a function a group of options as its keywords, for `help()` and for type checkers."""
+    """Give a function a group of options as its keywords, for `help()` and for type checkers.
+
+    Its errors and notes then name options by those keywords.
+    """
     assert isinstance(options, type) and issubclass(options, Options)
 
     def decorate(function: Callable[..., Returned]) -> Callable[Keywords, Returned]:
         @functools.wraps(function)
         def call(*arguments: Any, **keywords: Any) -> Returned:
-            return function(*arguments, **keywords)
+            token = keeping_frames.set(True)
+            try:
+                return cast(Returned, _with_keywords(function(*arguments, **keywords)))
+            except DpreventError as error:
+                error.args = (error.message.with_keywords(),)
+                raise
+            finally:
+                keeping_frames.reset(token)
 
         call.__signature__ = _signature(function, options)  # type: ignore[attr-defined]
         call.__doc__ = f"{inspect.getdoc(function)}\n\nKeyword Args:\n{_meanings(options)}"
         return call
 
     return decorate
+
+
+def _with_keywords(value: Any) -> Any:
+    """A result, with keywords for the flags in each note or reason that it holds."""
+    if isinstance(value, Message):
+        return value.with_keywords()
+    if type(value) is tuple:
+        return tuple(map(_with_keywords, value))
+    if is_dataclass(value) and not isinstance(value, type):
+        parts = {one.name: _with_keywords(getattr(value, one.name)) for one in fields(value)}
+        return replace(value, **parts)
+    return value
 
 
 def _signature(function: Callable[..., Any], options: type[Options]) -> inspect.Signature:

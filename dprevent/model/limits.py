@@ -1,6 +1,6 @@
 """The size of request that dprevent takes on. docs/reference.md lists these for users."""
 
-from dprevent.errors import LimitError
+from dprevent.errors import LimitError, flag
 
 COLUMNS = 1_000
 PROTECTED_CONDITIONS = 63  # one bit each, and one for each of their columns
@@ -15,6 +15,14 @@ GIVEN_RULES = 100_000
 def check_contexts(contexts: float) -> None:
     if contexts > CONTEXTS:
         raise LimitError(
-            f"This audit would test more than {CONTEXTS:,} contexts, which is the limit. Raise "
-            "--min-support, lower --max-context, or use fewer columns with --context or --ignore."
+            f"This audit would test more than {CONTEXTS:,} contexts, which is the limit. "
+            "Raise "
+            + flag("min_support")
+            + ", lower "
+            + flag("max_context")
+            + ", or use fewer columns with "
+            + flag("context")
+            + " or "
+            + flag("ignore")
+            + "."
         )

@@ -42,7 +42,7 @@ def _read_config(path: Path, family: type[Options]) -> dict[str, Any]:
 
 def required(options: Mapping[str, Any], name: str) -> Any:
     if name not in options:
-        raise OptionError(f"{'-o' if name == 'output' else flag(name)} is required.")
+        raise OptionError(flag("o" if name == "output" else name) + " is required.")
     return options[name]
 
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from dprevent.model.terms import Reading
-from dprevent.results.base import Record, Result
+from dprevent.results.base import Record, WithFrames
 
 
 @dataclass(frozen=True)
 class Finding(Record):
+    """A rule past alpha: in `context`, `group` gets the adverse decision too often."""
+
     kind: str
     group: str
     context: str
@@ -69,7 +71,9 @@ class Coverage(Record):
 
 
 @dataclass(frozen=True)
-class AuditResult(Result):
+class AuditResult(WithFrames):
+    """`findings` holds the leading ones, and `to_frame("findings")` gives them all."""
+
     schema = "dprevent.audit/1"
     derived = ("verdict", "exit_code")
 

@@ -3,9 +3,14 @@
 import dataclasses
 from collections.abc import Mapping
 from importlib import import_module
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, get_args
 
 from dprevent import __version__
+from dprevent.errors import OptionError
+from dprevent.text import listed
+
+FrameName = Literal["findings", "changes"]
+Library = Literal["pandas", "polars", "arrow"]
 
 
 class Record:
@@ -36,6 +41,34 @@ class Result(Record):
     def to_dict(self) -> dict[str, Any]:
         """The JSON object."""
         return {"schema": self.schema, "version": self.version, **_plain(self)}
+
+
+@dataclasses.dataclass(frozen=True)
+class WithFrames(Result):
+    """A result that sums up longer tables."""
+
+    frames: Mapping[str, Any] = dataclasses.field(  # as Arrow
+        default_factory=dict, kw_only=True, compare=False, repr=False
+    )
+
+    def to_frame(self, name: FrameName, library: Library = "pandas") -> Any:
+        """One of the result's whole tables, as a pandas, Polars or Arrow table.
+
+        `findings` has every finding, as the option of that name writes them. After `clean`,
+        `changes` has a row for each changed cell.
+        """
+        if name not in self.frames:
+            raise OptionError(f"This result has no table '{name}'. It has {listed(self.frames)}.")
+        if library not in get_args(Library):
+            raise OptionError(f"library: '{library}' is not one of {listed(get_args(Library))}.")
+        table = self.frames[name]
+        if library == "arrow":
+            return table
+        try:
+            module = import_module(library)
+        except ImportError as error:
+            raise OptionError(f"Install {library}, or ask for library='arrow'.") from error
+        return table.to_pandas() if library == "pandas" else module.from_arrow(table)
 
 
 def _plain(value: Any) -> Any:

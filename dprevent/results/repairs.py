@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from dprevent.model.terms import LEAST_ROWS
 from dprevent.results.audits import AuditResult
-from dprevent.results.base import Record, Result
+from dprevent.results.base import Record, Result, WithFrames
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Quality(Record):
 
 
 @dataclass(frozen=True)
-class CompareResult(Result):
+class CompareResult(WithFrames):
     schema: ClassVar[str] = "dprevent.compare/1"
 
     changed: int  # rows
