@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from dprevent.engines.base import Relation, Row
+from dprevent.errors import flag
 from dprevent.findings.audit import Audit
 from dprevent.findings.leading import LEADING, leading_findings
 from dprevent.findings.proxies import find_proxies
@@ -103,8 +104,10 @@ def _unseen_group(group: Group, tally: Row | None, terms: Terms, *, strong: bool
         doubt = _doubt(group, Rates(*(Rate(rate * n, n) for n in sizes)), terms.settings)
     if not strong:
         doubt = (
-            "no proxy has beta2 + gamma > 1: nowhere do the group's share and the adverse rate add up "
-            "to over 100%, so no bound can be drawn. Use a --background with finer areas"
+            "no proxy has beta2 + gamma > 1: nowhere do the group's share and the adverse "
+            "rate add up to over 100%, so no bound can be drawn. Use a "
+            + flag("background")
+            + " with finer areas"
         )
     return replace(
         _group(group, None, tally, terms),
@@ -119,7 +122,7 @@ def _doubt(group: Group, rates: Rates | None, settings: Settings) -> str | None:
     if rates is None or group.rows < LEAST_ROWS:
         return (
             f"it has {counted(group.rows, 'row')}, and under {LEAST_ROWS} are too few. "
-            "Widen it with --protected or --bins"
+            "Widen it with " + flag("protected") + " or " + flag("bins")
         )
     measure, alpha = settings.measure, settings.alpha
     own, everyone, control = rates
@@ -129,19 +132,23 @@ def _doubt(group: Group, rates: Rates | None, settings: Settings) -> str | None:
     if not measure.violated(extreme, alpha):
         reach = measure.value(extreme)
         if own.n == everyone.n or reach is None:
-            return "there is nobody to compare it with. Choose a narrower group with --protected"
-        other = "" if measure.falls else ", or use --measure selection-ratio"
+            return "there is nobody to compare it with. Choose a narrower group with " + flag(
+                "protected"
+            )
+        other = "" if measure.falls else ", or use " + flag("measure") + " selection-ratio"
         return (
-            f"its {measure.name} over the whole table cannot pass {reach:.3g}, so cannot reach "
-            f"{show_number(float(alpha))}. Change --alpha{other}"
+            f"its {measure.name} over the whole table cannot pass {reach:.3g}, so cannot "
+            f"reach {show_number(float(alpha))}. Change " + flag("alpha") + other
         )
     if settings.min_support:
         low, high = (measure.excess(rates._replace(group=Rate(c, 1)), alpha) for c in (0, 1))
         at_alpha = Fraction(low, low - high) * group.rows if low != high else 0
         if group.support > at_alpha:
             return (
-                f"the support of {group.support:,} is more than the {int(at_alpha):,} adverse rows "
-                "that it would have at alpha. Lower --min-support, or leave it out"
+                f"the support of {group.support:,} is more than the {int(at_alpha):,} adverse "
+                "rows that it would have at alpha. Lower "
+                + flag("min_support")
+                + ", or leave it out"
             )
     return None
 

@@ -87,7 +87,7 @@ def test_words_are_markers_only_where_they_matter(tmp_path):
     assert len(sizes(path, "region", missing="region=AS")) == 1
     assert reading(path, "region").markers == ()
     for wrong in ("place=NA", "region"):
-        with pytest.raises(OptionError, match="--missing"):
+        with pytest.raises(OptionError, match="missing"):
             sizes(path, "region", missing=wrong)
 
 

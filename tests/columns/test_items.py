@@ -134,7 +134,7 @@ def test_excluded_rows_are_neither_counted_nor_changed(tmp_path):
     others = [(30, "a", "no", "test"), (20, "a", "withdrawn", "x"), (5, "a", " ", "x")]
     rows = counted_rows("g y batch", *blocks, *others)
     source, output = write_csv(tmp_path / "t.csv", rows), tmp_path / "o.csv"
-    with pytest.raises(dprevent.DpreventError, match="several favourable values.*--change-to"):
+    with pytest.raises(dprevent.DpreventError, match="several favourable values.*change_to"):
         dprevent.clean(source, **TERMS, output=output)
     done = dprevent.clean(source, **TERMS, output=output, exclude=["y=withdrawn", "batch=test"])
     assert done.before.rows == 300
@@ -169,7 +169,7 @@ def test_frequencies_equal_the_expanded_table(tmp_path):
         write_csv(tmp_path / "e.csv", expanded), tmp_path, **TERMS, alpha=1.1
     )
     assert len(weighted) > 1
-    with pytest.raises(dprevent.DpreventError, match="neither --weight"):
+    with pytest.raises(dprevent.DpreventError, match="neither weight"):
         dprevent.clean(tmp_path / "w.csv", **TERMS, weight="w", dry_run=True)
 
 
@@ -184,7 +184,7 @@ def test_survey_weights_move_rates_but_add_no_evidence(tmp_path):
     found = dprevent.audit(path, **TERMS, survey_weight="w")
     assert (found.rows, found.direct, found.not_significant) == (74, 0, 1)
     assert found.groups[0].value == pytest.approx((18006 / 30006) / (38006 / 80006))
-    with pytest.raises(dprevent.DpreventError, match="--survey-weight"):
+    with pytest.raises(dprevent.DpreventError, match="survey_weight"):
         dprevent.audit(path, **TERMS, weight="w")
 
 

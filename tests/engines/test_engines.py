@@ -177,7 +177,7 @@ def test_in_place(warehouse):
         "decimal": "point",
     }
     if warehouse.dialect == "spark":
-        with pytest.raises(dprevent.DpreventError, match="Write a new table with -o"):
+        with pytest.raises(dprevent.DpreventError, match="Write a new table with output"):
             dprevent.clean(table, **options)
         return
     done = dprevent.clean(table, **options)

@@ -88,11 +88,11 @@ def test_no_file_is_overwritten_unasked(loans, tmp_path):
         {"dry_run": True, "sql": other},
         {"dry_run": True, "changes": other},
     ):
-        with pytest.raises(DpreventError, match="--force"):
+        with pytest.raises(DpreventError, match="force"):
             dprevent.clean(loans, **LOAN_TERMS, **options)
-    with pytest.raises(DpreventError, match="--force"):
+    with pytest.raises(DpreventError, match="force"):
         dprevent.audit(loans, **LOAN_TERMS, findings=other)
-    with pytest.raises(DpreventError, match="--in-place"):
+    with pytest.raises(DpreventError, match="in_place"):
         dprevent.clean(loans, **LOAN_TERMS, output=loans, force=True)
     assert other.read_text() == "precious\n"
     dprevent.clean(loans, **LOAN_TERMS, output=other, force=True)

@@ -125,7 +125,7 @@ def test_what_would_pass_for_a_repair_but_is_none():
     frame, terms = pd.read_csv(LOANS), {**LOAN_TERMS, "max_context": 1}
     with pytest.raises(dprevent.DpreventError, match="No counted row .* meets 'loan=refused'"):
         dprevent.compare(frame, frame.replace("refused", "denied"), **terms)
-    with pytest.raises(dprevent.DpreventError, match="--key"):
+    with pytest.raises(dprevent.DpreventError, match="key"):
         dprevent.compare(
             frame, frame.drop(columns=["sex", "origin"]).sample(frac=1, random_state=1), **terms
         )

@@ -114,8 +114,8 @@ def test_suppress_drops_the_protected_columns_and_their_proxies(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "reweigh", "in_place": True}, "use -o"),
-        ({"method": "minimal", "passes": 1, "dry_run": True}, "does not take --passes"),
+        ({"method": "reweigh", "in_place": True}, "use output"),
+        ({"method": "minimal", "passes": 1, "dry_run": True}, "does not take passes"),
         ({"method": "group-swap", "background": LOANS, "dry_run": True}, "must see the protected"),
         ({"rank_by": "purpose", "dry_run": True}, "holds no numbers"),
     ],

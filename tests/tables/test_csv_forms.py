@@ -156,7 +156,7 @@ def test_no_header(above, expected, tmp_path):
     assert findings_of(path, tmp_path, **terms, all_findings=True) == expected
     dprevent.undo(path, changes=dprevent.clean(path, **terms, in_place=True).written[0])
     assert path.read_bytes() == original
-    with pytest.raises(dprevent.DpreventError, match="--names"):
+    with pytest.raises(dprevent.DpreventError, match="names"):
         dprevent.audit(path, **TERMS)
 
 
@@ -265,7 +265,7 @@ def test_stray_quotes_cannot_swallow_rows(tmp_path):
         * 100
     )
     path.write_text(original)
-    with pytest.raises(dprevent.DpreventError, match="look like whole rows.*--quote none"):
+    with pytest.raises(dprevent.DpreventError, match="look like whole rows.*quote none"):
         dprevent.audit(path, **TERMS)
     done = dprevent.clean(path, **TERMS, quote="none", in_place=True, context=[])
     assert done.before.rows == 600
