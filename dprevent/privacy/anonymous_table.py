@@ -17,7 +17,7 @@ LONGEST_SET = 100  # a set of more values than this is published as `*`
 
 @dataclass(frozen=True)
 class Labels:
-    """What some columns read, class by class."""
+    """The range, set or node that each class shows in some columns."""
 
     members: Relation
     rows: Relation  # labels.sql
@@ -56,7 +56,7 @@ class Plan:
     """What a method decides."""
 
     columns: Sequence[Shown]
-    classes: Partition  # which are buckets, where there are several groups
+    classes: Partition  # with several groups of columns, these are the buckets
     key: Sequence[Shown]  # with the bucket, these tell which rows must meet l and t together
 
     @property

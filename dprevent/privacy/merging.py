@@ -14,7 +14,7 @@ from dprevent.privacy.quasi_profiles import QuasiProfiles
 def cuts_to_undo(
     profiles: QuasiProfiles, changed: QuasiProfiles, parts: Sequence[tuple[Partition, Requirement]]
 ) -> Relation | None:
-    """Those that made a class which misses l or t in the `changed` table."""
+    """The cuts that made a class which misses l or t in the `changed` table."""
     engine, found = profiles.engine, []
     for part, need in parts:
         held = engine.table(

@@ -14,6 +14,8 @@ from dprevent.privacy.quasi_profiles import QuasiProfiles
 
 @dataclass(frozen=True)
 class Job:
+    """What a method is asked to publish."""
+
     profiles: QuasiProfiles
     protection: Protection
     fields: Sequence[Field]  # those that go out, in order

@@ -18,7 +18,7 @@ from dprevent.text import counted
 
 @dataclass(frozen=True)
 class Grants:
-    """The adverse decisions that are turned, so far."""
+    """The adverse decisions that the repair has made favourable so far."""
 
     engine: Engine
     settings: RepairSettings

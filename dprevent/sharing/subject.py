@@ -52,7 +52,7 @@ class Subject:
         return [f for f in self.roles.fields if not self.policy.action(trusted, f.name).blank]
 
     def fingerprint(self) -> str:
-        """Of all that the releases are made from. The order of the rows and unused columns are not."""
+        """A digest of what the releases are made from, whatever the rows' order and unused columns."""
         policy, audit, source = self.policy, self.policy.audit, self.source
         conditions = audit.protected + audit.reference + audit.exclude if audit else ()
         used = {parse_condition(text, source.names, "The audit").column for text in conditions}
