@@ -1,10 +1,12 @@
 """A message carries its options as data, and a user's text in it is never rewritten."""
 
+import ast
 import copy
 import pickle
+import re
 
 import pytest
-from helpers import counted_rows, write_csv
+from helpers import ROOT, counted_rows, write_csv
 
 import dprevent
 from dprevent.errors import OptionError, flag
@@ -41,3 +43,27 @@ def test_publish_names_keys_and_keeps_values(table_keys, level_keys, said, tmp_p
     with pytest.raises(dprevent.DpreventError) as caught:
         dprevent.publish(policy, store=tmp_path / "store")
     assert said in str(caught.value)
+
+
+FLAG = re.compile(r"(?<![\w-])(--[a-z][-a-z]+|-[ocklpt])(?![\w-])")
+COMMAND_LINE = ("cli/", "options/declarations.py", "options/sharing.py")  # its words, and help
+TERMINAL = ("report/wording.py", "report/terminal.py", "report/plain_text.py")
+CONFIG_HEADING = "# Terms resolved by dprevent."
+
+
+def test_no_message_names_an_option_as_plain_text():
+    found = []
+    for path in sorted((ROOT / "dprevent").rglob("*.py")):
+        name = path.relative_to(ROOT / "dprevent").as_posix()
+        if name.startswith(COMMAND_LINE + TERMINAL):
+            continue
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        for node in nodes:
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                is_message = node not in docstrings and not node.value.startswith(CONFIG_HEADING)
+                if is_message and FLAG.search(node.value):
+                    found.append(f"{name}:{node.lineno}")
+            elif isinstance(node, ast.FormattedValue) and "flag(" in ast.unparse(node):
+                found.append(f"{name}:{node.lineno}")  # an f-string makes it plain text
+    assert not found, "Use flag() and + in " + " ".join(found)

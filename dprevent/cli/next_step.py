@@ -4,8 +4,9 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from dprevent.errors import flag
 from dprevent.options.declarations import FindingOptions
-from dprevent.options.parsing import flag, texts
+from dprevent.options.parsing import texts
 from dprevent.results.audits import AuditResult
 from dprevent.results.base import Result
 from dprevent.results.repairs import CleanResult

@@ -7,8 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from dprevent.errors import OptionError
-from dprevent.errors import flag as flag
+from dprevent.errors import OptionError, flag
 from dprevent.text import listed, show_number
 
 

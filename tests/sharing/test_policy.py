@@ -82,7 +82,7 @@ def test_publishing_again(tmp_path):
     with pytest.raises(dprevent.DpreventError, match="gone out to 'public'.*pools old and new"):
         house.publish(changed("public", k=40))
     write_csv(tmp_path / "people.csv", house.rows[1:])
-    with pytest.raises(dprevent.DpreventError, match="--accept-risk"):
+    with pytest.raises(dprevent.DpreventError, match="accept_risk"):
         house.publish()
     assert house.received("public") == rows
     assert house.publish(accept_risk=True).edition == 3
