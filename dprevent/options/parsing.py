@@ -42,11 +42,6 @@ def one_of(option: str, value: Any, allowed: Iterable[str]) -> str:
     return chosen
 
 
-def choice(options: Mapping[str, Any], option: str, allowed: Iterable[str], default: str) -> str:
-    value = options.get(option, default)
-    return default if value == default else one_of(option, value, allowed)
-
-
 def whole(option: str, value: Any, least: int) -> int:
     if not (str(value).strip().isdecimal() and least <= int(value) < 2**31):
         raise OptionError(flag(option) + f": '{value}' must be a whole number, {least} or more.")

@@ -13,7 +13,8 @@ from dprevent.engines.dialects import DIALECTS
 from dprevent.engines.duck import DuckEngine, connect
 from dprevent.errors import DpreventError, EngineError, flag
 from dprevent.model.settings import Settings
-from dprevent.options.parsing import choice, whole
+from dprevent.options.declarations import EngineOptions
+from dprevent.options.parsing import one_of
 from dprevent.tables import change_log
 from dprevent.tables.database import names_a_file
 from dprevent.tables.opening import locate
@@ -35,7 +36,7 @@ class Session:
     @property
     def script_dialect(self) -> str:
         """That of exported SQL."""
-        return choice(self.options, "dialect", DIALECTS, self.engine.dialect)
+        return one_of("dialect", self.options.get("dialect", self.engine.dialect), DIALECTS)
 
     def locate(self, source: Any, key: str | None) -> Source:
         """A source that is not read yet, which is all that `undo` needs."""
@@ -93,7 +94,7 @@ def session(options: Mapping[str, Any], *, write: bool = False) -> Iterator[Sess
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dprevent-")))
 
         def duck(database: Path | None) -> DuckEngine:
-            threads = whole("threads", options["threads"], 1) if "threads" in options else None
+            threads = EngineOptions.parse(options).threads
             own = connect(
                 database,
                 write=write,

@@ -7,6 +7,7 @@ import tomllib
 
 from helpers import LOAN, LOAN_TERMS, LOANS, ROOT
 
+from dprevent.engines.dialects import DIALECTS
 from dprevent.model.measures import MEASURES
 from dprevent.model.settings import Settings
 from dprevent.options.declarations import CleanOptions
@@ -32,9 +33,10 @@ def test_a_new_option_reaches_every_caller(tmp_path):
     assert tomllib.loads((tmp_path / "saved.toml").read_text())["depth"] == 7
 
 
-def test_the_choices_are_the_measures_and_methods_that_exist():
+def test_the_choices_are_the_measures_methods_and_dialects_that_exist():
     assert CleanOptions.declared()["measure"].choices == tuple(MEASURES)
     assert CleanOptions.declared()["method"].choices == tuple(METHODS)
+    assert CleanOptions.declared()["dialect"].choices == tuple(DIALECTS)
 
 
 def test_settings_tell_a_given_option_from_a_default():

@@ -12,7 +12,8 @@ from typing import Any, TextIO
 
 from dprevent.errors import OptionError, TableError, flag
 from dprevent.model.conditions import readings
-from dprevent.options.parsing import choice, texts, whole
+from dprevent.options.declarations import TextOptions
+from dprevent.options.parsing import texts
 from dprevent.tables.csv.text import Dialect
 from dprevent.text import fold, listed
 
@@ -62,7 +63,8 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
 def find_layout(path: Path, options: Mapping[str, Any], wanted: Sequence[str]) -> CsvLayout:
     """The header is the first record that holds the columns which `wanted` conditions name."""
     encoding = _encoding(path, options.get("encoding"))
-    skip = whole("skip", options["skip"], 0) if "skip" in options else None
+    asked = TextOptions.parse(options)
+    skip = asked.skip
     with open_text(path, encoding) as file:
         lines = list(itertools.islice(file, skip or 0, (skip or 0) + _HEAD_LINES))
     if not "".join(lines).strip("\ufeff \t\r\n"):
@@ -71,7 +73,7 @@ def find_layout(path: Path, options: Mapping[str, Any], wanted: Sequence[str]) -
         )
     lines[0] = lines[0].removeprefix("\ufeff")
     delimiters = _delimiter(options["delimiter"]) if "delimiter" in options else _DELIMITERS
-    quoting = choice(options, "quote", ("double", "none"), "double") == "double"
+    quoting = asked.quote != "none"
     heads = {mark: _head(lines, Dialect(mark, quoting), 1 + (skip or 0)) for mark in delimiters}
     if "names" in options:
         given = texts(options["names"])
