@@ -42,11 +42,13 @@ def frequent_rules(audit: Audit) -> FrequentRules:
     items: list[Items] = []
     if fields:
         with engine.scope():
-            survey = ColumnProfiler(
+            profiler = ColumnProfiler(
                 engine, table, terms.settings, fields, roles=roles, compared=cuts
             )
-            items, _ = find_items(survey, [everyone(terms.rows, support)], cuts, keep_outcomes=True)
-        roles = roles.reading(survey.columns)
+            items, _ = find_items(
+                profiler, [everyone(terms.rows, support)], cuts, keep_outcomes=True
+            )
+        roles = roles.reading(profiler.columns)
     length = terms.layout.max_length
     contexts = [column for column in items if column.name not in protected]
     while length > 1 and estimate_contexts(contexts, support / terms.rows, length) > _MOST_PREMISES:

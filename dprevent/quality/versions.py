@@ -157,7 +157,7 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
 def _with_weights(
     earlier: Audit, table: Table, roles: Roles, field: Field, option: WeightOption
 ) -> Roles:
-    survey = ColumnProfiler(
+    profiler = ColumnProfiler(
         earlier.engine, table, earlier.terms.settings, [field], compared=[field.name]
     )
-    return weighted(earlier.engine, table, roles.reading(survey.columns), field.name, option)
+    return weighted(earlier.engine, table, roles.reading(profiler.columns), field.name, option)

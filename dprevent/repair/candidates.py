@@ -82,14 +82,14 @@ class Candidates:
         if job.settings.rank_by:
             rank = audit.table.field(job.settings.rank_by, flag("rank_by"))
             with engine.scope():
-                survey = ColumnProfiler(
+                profiler = ColumnProfiler(
                     engine, audit.table, audit.terms.settings, [rank], compared=[rank.name]
                 )
-            if not survey.columns[rank.name].format:
+            if not profiler.columns[rank.name].format:
                 raise OptionError(
                     flag("rank_by") + f": column '{rank.name}' holds no numbers or dates."
                 )
-            roles = roles.reading(survey.columns)
+            roles = roles.reading(profiler.columns)
         rows = counted_rows(engine, audit.table.rows, roles)
         return cls(
             audit, roles, grants_only, rank, job.frequent.layout if with_frequent else None, rows
