@@ -53,15 +53,17 @@ def duck():
     return Warehouse("duckdb", duckdb.connect())
 
 
-def spark_session(folder, master):
+def spark_session(folder, master, more=None):
     from pyspark.sql import SparkSession
 
     os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
     settings = {
         "spark.sql.warehouse.dir": str(folder / "warehouse"),
         "spark.sql.shuffle.partitions": "2",
+        # On tiny tables, optimizing the JVM's code costs more than it saves.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.driver.host": "127.0.0.1",
     }
-    return SparkSession.builder.master(master).config(map=settings).getOrCreate()
+    return SparkSession.builder.master(master).config(map=settings | (more or {})).getOrCreate()

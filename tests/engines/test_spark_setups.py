@@ -1,7 +1,6 @@
 """Spark sessions that are set up in other ways, and columns that Spark cannot compare."""
 
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -23,6 +22,22 @@ ODD_SETTINGS = {
 }
 
 
+@pytest.fixture(scope="module")
+def spark(optional, tmp_path_factory):
+    """One session, which also serves Spark Connect on loopback."""
+    optional("pyspark")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    connect = {
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": port,
+    }
+    session = warehouses.spark_session(tmp_path_factory.mktemp("spark"), "local[2]", connect)
+    yield session
+    session.stop()
+
+
 def test_odd_settings_and_a_map(spark, tmp_path):
     warehouse = warehouses.Warehouse("spark", spark)
     plain, table = warehouse.make("plain", COLUMNS, ROWS), f"{warehouse.schema}.t"
@@ -34,7 +49,7 @@ def test_odd_settings_and_a_map(spark, tmp_path):
             f"select Id, Sex, `order`, loan, date_add(date '2020-01-01', Id % 40) from {table}"
         )
     ]
-    file, terms = write_csv(tmp_path / "t.csv", rows), {**TERMS, "key": "id"}
+    file, terms = write_csv(tmp_path / "t.csv", rows), {**TERMS, "key": "id", "max_context": 1}
     con = spark.newSession()
     for name, value in ODD_SETTINGS.items():
         con.conf.set(name, value)
@@ -50,46 +65,23 @@ def test_odd_settings_and_a_map(spark, tmp_path):
     assert con.conf.getAll == before
 
 
-CONNECT = """
-import sys, dprevent
-from pyspark.sql import SparkSession
-
-port, file = sys.argv[1:]
-server = SparkSession.builder.master("local[2]").config(map={
-    "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
-    "spark.connect.grpc.binding.address": "127.0.0.1", "spark.connect.grpc.binding.port": port,
-    "spark.driver.host": "127.0.0.1", "spark.sql.shuffle.partitions": "2", "spark.ui.enabled": "false",
-}).getOrCreate()
-server.read.csv(file, header=True).write.saveAsTable("t")
-print("ready", flush=True)
-sys.stdin.read()
-"""
-
-
-def test_spark_connect(optional, tmp_path):
-    optional("pyspark"), optional("grpc")
+def test_spark_connect(spark, optional, tmp_path):
+    optional("grpc")
     rows = [{"id": n, "sex": sex, "area": area, "loan": loan} for n, sex, area, _, loan in ROWS]
     file = write_csv(tmp_path / "t.csv", [row | {"area": row["area"][:1]} for row in rows])
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = str(free.getsockname()[1])
-    with subprocess.Popen(
-        [sys.executable, "-c", CONNECT, port, file],
-        cwd=tmp_path,
-        env=os.environ | {"SPARK_LOCAL_IP": "127.0.0.1"},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
+    spark.read.csv(str(file), header=True).write.saveAsTable("t")
+    port = spark.sparkContext.getConf().get("spark.connect.grpc.binding.port")
+    terms = ["--adverse", "loan=refused", "--protected", "sex=F", "--key", "id"]
+    terms += ["--max-context", "1", "--all-findings", "--max-changes", "300"]
+    terms += ["--database", f"sc://127.0.0.1:{port}", "-o", "cleaned"]
+    run = subprocess.run(
+        [sys.executable, "-m", "dprevent", "clean", "t", *terms, "--json"],
+        capture_output=True,
         text=True,
-    ) as server:
-        assert "ready\n" in server.stdout
-        terms = ["--adverse", "loan=refused", "--protected", "sex=F", "--key", "id"]
-        terms += ["--max-changes", "300", "--database", f"sc://127.0.0.1:{port}", "-o", "cleaned"]
-        run = subprocess.run(
-            [sys.executable, "-m", "dprevent", "clean", "t", *terms, "--json"],
-            capture_output=True,
-            text=True,
-        )
+    )
     assert run.returncode == 0, run.stderr
+    quick = {"max_context": 1, "all_findings": True, "max_changes": 300}
     expected = dprevent.clean(
-        file, adverse="loan=refused", protected="sex=F", key="id", max_changes=300, dry_run=True
+        file, adverse="loan=refused", protected="sex=F", key="id", dry_run=True, **quick
     )
     assert json.loads(run.stdout)["changed"] == expected.changed > 0

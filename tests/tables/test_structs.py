@@ -5,7 +5,6 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import warehouses
 from log_samples import TERMS, plain
 
 import dprevent
@@ -26,8 +25,8 @@ def nested():
     return pa.Table.from_pylist([*rows, {"id": 61, "applicant": None, "y": None}])
 
 
-def decisions_of_the_flat_repair():
-    return [*dprevent.clean(plain(), key="id", **TERMS).table["y"].to_pylist(), None]
+def decisions_of_the_flat_repair(**options):
+    return [*dprevent.clean(plain(), key="id", **TERMS, **options).table["y"].to_pylist(), None]
 
 
 @pytest.fixture(params=["parquet", "arrow", "pandas", "polars", "duckdb"])
@@ -97,19 +96,16 @@ def test_the_exported_audit_reaches_into_the_struct(tmp_path):
 
 
 @pytest.mark.xdist_group("spark")
-def test_spark(optional, tmp_path):
-    optional("pyspark")
+def test_spark(spark, tmp_path):
     pq.write_table(nested(), tmp_path / "t.parquet")
-    spark = warehouses.spark_session(tmp_path, "local[2]")
-    try:
-        spark.read.parquet(str(tmp_path / "t.parquet")).createOrReplaceTempView("t")
-        done = dprevent.clean("t", con=spark, key="id", output="cleaned", **NESTED)
-        rows = [row.asDict(True) for row in spark.table("cleaned").orderBy("id").collect()]
-    finally:
-        spark.stop()
+    spark.read.parquet(str(tmp_path / "t.parquet")).createOrReplaceTempView("t")
+    quick = {"max_context": 1, "all_findings": True}
+    terms = {**NESTED, **quick, "context": "applicant.job.dept"}
+    done = dprevent.clean("t", con=spark, key="id", output="cleaned", **terms)
+    rows = [row.asDict(True) for row in spark.table("cleaned").orderBy("id").collect()]
     assert done.before.direct == 2  # in the whole table, and in department a
     assert [row["applicant"] for row in rows] == nested()["applicant"].to_pylist()
-    assert [row["y"] for row in rows] == decisions_of_the_flat_repair()
+    assert [row["y"] for row in rows] == decisions_of_the_flat_repair(**quick)
 
 
 def test_compare_sees_the_fields():
