@@ -1,0 +1,51 @@
+"""What to say of groups that are under the threshold, but not beyond the corrected level."""
+
+from collections.abc import Collection
+
+from dprevent.errors import flag
+from dprevent.findings.impact.rule import USUAL_LEVEL
+from dprevent.findings.impact.table import ImpactTable
+from dprevent.model.settings import Settings
+from dprevent.results.impact import ImpactLine
+from dprevent.text import listed
+
+
+def doubt_about(line: ImpactLine) -> str | None:
+    """Why a group that was named by value is not cleared."""
+    if line.four_fifths != "doubtful":
+        return None
+    return (
+        f"it is selected at {line.impact_ratio:.2f} of the rate of {line.compared_with}, with "
+        f"p = {line.p:.2g}. That is under {USUAL_LEVEL}, but failing takes {line.level:.2g} or less. "
+        "More rows would settle it"
+    )
+
+
+def impact_notes(table: ImpactTable, named: Collection[str], settings: Settings) -> list[str]:
+    """`named` are the labels of the groups that get a doubt of their own."""
+    if not settings.impact_counts:
+        if not table.by:
+            return []
+        option = flag("all_findings") if settings.all_findings else flag("measure")
+        return [flag("by") + " is only shown: with " + option + " it is no part of the verdict."]
+    doubtful = [
+        line.group
+        for line in table.lines
+        if line.four_fifths == "doubtful" and line.group not in named
+    ]
+    doubtful += [
+        f"{group} (pooled)" for group, own in table.pooled.items() if own.four_fifths == "doubtful"
+    ]
+    doubtful += [
+        f"{line.group} (in {stratum.label})"
+        for stratum in table.by
+        for line in stratum.groups
+        if line.four_fifths == "doubtful"
+    ]
+    if not doubtful:
+        return []
+    return [
+        f"These have an impact ratio under {float(settings.impact_threshold):g} with p < "
+        f"{USUAL_LEVEL}, which chance could explain among so many comparisons: "
+        f"{listed(doubtful, 10)}."
+    ]

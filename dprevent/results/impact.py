@@ -1,0 +1,117 @@
+"""The impact table in an audit's result, and as a table of its own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from dprevent.model.terms import LEAST_ROWS
+from dprevent.results.base import Record
+
+Role = Literal["protected", "reference", "other", "unknown"]
+# All but "pass" are under the threshold. "doubtful" has p < 0.05, but not the corrected level.
+FourFifths = Literal["pass", "fail", "doubtful", "within chance", "not protected"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Impact(Record):
+    """A selection rate against another. All are None where there is nobody to compare."""
+
+    derived = ("fails_four_fifths",)
+
+    compared_with: str | None = None
+    impact_ratio: float | None = None  # None too if nobody on the other side was selected
+    z: float | None = None
+    p: float | None = None  # two-sided, and not corrected
+    level: float | None = None  # the highest p that fails, after correction
+    shortfall: float | None = None  # the selections that it lacks, at the rate of both together
+    four_fifths: FourFifths | None = None
+
+    @property
+    def fails_four_fifths(self) -> bool:
+        return self.four_fifths == "fail"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImpactLine(Impact):
+    group: str
+    role: Role
+    rows: int
+    adverse: int
+    selection_rate: float | None
+    compared_rate: float | None = None
+    small: bool  # under 2% of the rows, and so never the highest
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pooled(Impact):
+    """Over all strata, by Mantel and Haenszel's method."""
+
+    odds_ratio: float | None  # of the adverse decision; None if a cell is empty in every stratum
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Stratum(Record):
+    """The impact table of one job, site or period."""
+
+    derived = ("verdict",)
+
+    value: str | None  # None for the rows whose value is unknown
+    groups: tuple[ImpactLine, ...]
+    others: tuple[ImpactLine, ...]  # the lines that are not protected groups
+
+    @property
+    def label(self) -> str:
+        return "(unknown)" if self.value is None else self.value
+
+    @property
+    def verdict(self) -> str:
+        if any(line.fails_four_fifths for line in self.groups):
+            return "findings"
+        is_judged = any(line.compared_with and line.rows >= LEAST_ROWS for line in self.groups)
+        in_doubt = any(line.four_fifths == "doubtful" for line in self.groups)
+        return "no findings" if is_judged and not in_doubt else "inconclusive"
+
+
+_COLUMNS = {
+    "group": str,
+    "role": str,
+    "applicants": int,
+    "selected": int,
+    "selection_rate": float,
+    "compared_with": str,
+    "compared_rate": float,
+    "impact_ratio": float,
+    "four_fifths": str,
+    "shortfall": float,
+    "z": float,
+    "p": float,
+    "level": float,
+    "small": bool,
+}
+_WITH_STRATA = {"scope": str, "by": str, **_COLUMNS}
+_WITH_STRATA |= {"odds_ratio": float, "low": float, "high": float}
+
+
+def flat_impact(
+    lines: Sequence[ImpactLine], by: Sequence[Stratum], pooled: Mapping[str, Pooled]
+) -> tuple[dict[str, type], list[list[Any]]]:
+    """The whole impact table as users get it: each column's name and type, and the rows."""
+    columns = _WITH_STRATA if by else _COLUMNS
+    return columns, [[row.get(name) for name in columns] for row in _rows(lines, by, pooled)]
+
+
+def _rows(
+    lines: Sequence[ImpactLine], by: Sequence[Stratum], pooled: Mapping[str, Pooled]
+) -> Iterator[dict[str, Any]]:
+    def counted(line: ImpactLine) -> dict[str, Any]:
+        return vars(line) | {"applicants": line.rows, "selected": line.rows - line.adverse}
+
+    for line in lines:
+        yield counted(line) | {"scope": "overall"}
+    for group, own in pooled.items():
+        yield vars(own) | {"scope": "pooled", "group": group, "role": "protected"}
+    for stratum in by:
+        for line in (*stratum.groups, *stratum.others):
+            yield counted(line) | {"scope": "stratum", "by": stratum.label}
