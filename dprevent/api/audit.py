@@ -5,6 +5,8 @@ from typing import Any
 from dprevent.api.frames import with_frames
 from dprevent.api.python_call import python_call
 from dprevent.findings.audit import run_audit
+from dprevent.findings.impact.strata import resolve_strata
+from dprevent.findings.impact.table import impact_table
 from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
 from dprevent.options.declarations import AuditOptions
@@ -35,8 +37,11 @@ def audit(source: Any, **options: Any) -> AuditResult:
         engine, table = run.engine, opened.flat
         decision = resolve_decision(engine, table, settings)
         terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
+        strata = None
+        if "by" in given:
+            terms, strata = resolve_strata(engine, table, terms, given["by"])
         found = run_audit(engine, table, terms)
-        result = with_frames(run, summarize(found), found)
+        result = with_frames(run, summarize(found, impact_table(found, strata)), found)
         stage_side_files(run, writer, found, result)
         stage_query(run, writer, opened, found)
         stage_report(run, writer, result, [opened], [found])

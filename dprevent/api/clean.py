@@ -10,6 +10,7 @@ from dprevent.api.frames import change_frames, with_frames
 from dprevent.api.python_call import python_call
 from dprevent.errors import OptionError, flag
 from dprevent.findings.audit import run_audit
+from dprevent.findings.impact.table import impact_table
 from dprevent.findings.summary import summarize
 from dprevent.model.settings import RepairSettings, Settings
 from dprevent.options.declarations import CleanOptions
@@ -52,9 +53,11 @@ def clean(source: Any, **options: Any) -> CleanResult:
         if METHODS[how.method].grants:
             favourable_value(decision, how.change_to)  # fail now, and not on the day it matters
         found = run_audit(engine, table, terms)
-        before = with_frames(run, summarize(found), found)
+        before = with_frames(run, summarize(found, impact_table(found)), found)
         outcome = run_repair(Job(found, how, decision))
-        after = with_frames(run, summarize(outcome.after), outcome.after)
+        after = with_frames(
+            run, summarize(outcome.after, impact_table(outcome.after)), outcome.after
+        )
         limited = "max_changes" in given or not METHODS[how.method].reshapes
         refused = _refusal(outcome.changed if limited else 0, how, before, after, in_place=in_place)
         result = CleanResult(
@@ -136,7 +139,7 @@ def _refusal(
             + flag("alpha")
             + ", or name fewer groups."
         )
-    if in_place and after.verdict == "findings":
+    if in_place and after.verdict_of_findings == "findings":
         return (
             "The repair leaves findings, so it was not written in place. Use "
             + flag("o")

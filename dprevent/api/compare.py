@@ -6,6 +6,7 @@ from typing import Any
 from dprevent.api.frames import with_frames
 from dprevent.api.python_call import python_call
 from dprevent.findings.audit import run_audit
+from dprevent.findings.impact.table import impact_table
 from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
 from dprevent.options.declarations import CompareOptions
@@ -55,8 +56,8 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
             cells=version.cells,
             changed=version.differences,
         )
-        found = with_frames(run, summarize(earlier), earlier)
-        left = with_frames(run, summarize(later), later)
+        found = with_frames(run, summarize(earlier, impact_table(earlier)), earlier)
+        left = with_frames(run, summarize(later, impact_table(later)), later)
         notes = (*found.notes, *version.notes)
         result = CompareResult(
             version.changed, None, found, left, quality, notes, frames=left.frames

@@ -10,6 +10,7 @@ from typing import Any
 from dprevent.api.python_call import keeping_frames
 from dprevent.engines.base import Relation
 from dprevent.findings.audit import Audit
+from dprevent.findings.impact.flat import impact_rows
 from dprevent.findings.summary import all_findings
 from dprevent.outputs.plans import Plan
 from dprevent.results.audits import AuditResult
@@ -25,6 +26,9 @@ def with_frames(run: Session, result: AuditResult, audit: Audit) -> AuditResult:
     if not keeping_frames.get():
         return result
     frames = {name: _fetch(run, rows(audit)) for name, rows in AUDIT_FRAMES.items()}
+    if result.impact:
+        rows = impact_rows(run.files, result)
+        frames["impact"] = run.files.arrow("engines/relations.everything", relation=rows)
     return replace(result, frames=frames)
 
 

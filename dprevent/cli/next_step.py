@@ -38,7 +38,7 @@ def next_step(
             return "To see what removing them takes", _words(
                 "clean", source, {**terms, "dry_run": True}
             )
-        if result.verdict == "no findings" and result.settings["measure"] == "elift":
+        if result.verdict == "no findings" and result.settings["standard"] == "elift":
             terms.pop("alpha", None)
             return "To apply the four-fifths rule too", _words(
                 "audit", source, {**terms, "measure": "selection-ratio"}

@@ -1,23 +1,27 @@
 """Fetch what people read of an audit: counts by group, the leading findings, and doubts."""
 
 import math
-from dataclasses import replace
+from dataclasses import fields, replace
 from fractions import Fraction
 from typing import Any
 
 from dprevent.engines.base import Relation, Row
 from dprevent.errors import flag
 from dprevent.findings.audit import Audit
+from dprevent.findings.impact.doubts import doubt_about, impact_notes
+from dprevent.findings.impact.table import ImpactTable
 from dprevent.findings.leading import LEADING, leading_findings
 from dprevent.findings.proxies import find_proxies
 from dprevent.model.measures import Rate, Rates
 from dprevent.model.settings import Settings
 from dprevent.model.terms import LEAST_ROWS, Group, Terms
 from dprevent.results.audits import AuditResult, Coverage, Finding, GroupSummary
+from dprevent.results.impact import Impact
 from dprevent.text import counted, show_number
 
 
-def summarize(audit: Audit) -> AuditResult:
+def summarize(audit: Audit, impact: ImpactTable | None) -> AuditResult:
+    """Without an impact table, the result goes by findings alone."""
     engine, terms = audit.engine, audit.terms
     tally = audit.tally()
     overall = {
@@ -39,7 +43,16 @@ def summarize(audit: Audit) -> AuditResult:
             _unseen_group(g, tally.get(g.id), terms, strong=g.id in strong) for g in terms.groups
         )
     else:
-        groups = tuple(_group(g, overall.get(g.id), tally.get(g.id), terms) for g in terms.groups)
+        alone = not (impact and terms.settings.default_standard)
+        groups = tuple(
+            _group(g, overall.get(g.id), tally.get(g.id), terms, measure_alone=alone)
+            for g in terms.groups
+        )
+    notes = terms.notes
+    if impact:
+        groups = _with_impact(groups, impact, terms.settings)
+        named = [group.label for group in terms.groups if group.named]
+        notes += tuple(impact_notes(impact, named, terms.settings))
     whole = next(iter(overall.values()), Row(context_n=terms.rows, context_c=terms.adverse))
     return AuditResult(
         source=audit.table.label,
@@ -50,6 +63,8 @@ def summarize(audit: Audit) -> AuditResult:
         not_significant=sum(row.uncounted for row in tally.values()),
         explained=sum(row.explained for row in tally.values()),
         groups=groups,
+        impact=impact.lines if impact else (),
+        by=impact.by if impact else (),
         proxies=tuple(find_proxies(audit)[:LEADING]),
         background=Coverage(outside.covered, outside.unmatched, outside.unmatched_count)
         if outside
@@ -58,7 +73,7 @@ def summarize(audit: Audit) -> AuditResult:
         rows_covered=covered,
         settings=resolved_options(terms),
         columns=terms.readings,
-        notes=terms.notes,
+        notes=notes,
     )
 
 
@@ -72,11 +87,32 @@ def _finding(row: Row) -> Finding:
     return finding if math.isfinite(row.value) else replace(finding, value=None)
 
 
-def _group(group: Group, overall: Row | None, tally: Row | None, terms: Terms) -> GroupSummary:
+def _with_impact(
+    groups: tuple[GroupSummary, ...], impact: ImpactTable, settings: Settings
+) -> tuple[GroupSummary, ...]:
+    lines, completed = impact.of_groups, []
+    for group in groups:
+        line = lines[group.group]
+        figures = {figure.name: getattr(line, figure.name) for figure in fields(Impact)}
+        if settings.impact_counts and group.named and not group.inconclusive:
+            figures["inconclusive"] = doubt_about(line)
+        completed.append(replace(group, **figures, pooled=impact.pooled.get(group.group)))
+    return tuple(completed)
+
+
+def _group(
+    group: Group,
+    overall: Row | None,
+    tally: Row | None,
+    terms: Terms,
+    *,
+    measure_alone: bool = True,
+) -> GroupSummary:
     rates = Rates.of(overall) if overall else None
     control = rates.control if rates else Rate(0, 0)
     rate = rates.group.c / rates.group.n if rates and rates.group.n else None
     favoured = 1 - control.c / control.n if control.n else 0
+    doubt = _doubt(group, rates, terms.settings, measure_alone=measure_alone)
     return GroupSummary(
         group=group.label,
         rows=overall.group_n if overall else 0,
@@ -90,7 +126,8 @@ def _group(group: Group, overall: Row | None, tally: Row | None, terms: Terms) -
         direct=tally.direct if tally else 0,
         indirect=tally.indirect if tally else 0,
         named=group.named,
-        inconclusive=_doubt(group, rates, terms.settings),
+        inconclusive=doubt,
+        unassessed=doubt is not None,
     )
 
 
@@ -114,11 +151,17 @@ def _unseen_group(group: Group, tally: Row | None, terms: Terms, *, strong: bool
         rows=group.rows if terms.background.profiles else None,
         adverse=None,
         inconclusive=doubt,
+        unassessed=doubt is not None,
     )
 
 
-def _doubt(group: Group, rates: Rates | None, settings: Settings) -> str | None:
-    """Why finding nothing would prove nothing about this group."""
+def _doubt(
+    group: Group, rates: Rates | None, settings: Settings, *, measure_alone: bool = True
+) -> str | None:
+    """Why finding nothing would prove nothing about this group.
+
+    A measure that cannot reach alpha is a reason only if nothing else judges the group.
+    """
     if rates is None or group.rows < LEAST_ROWS:
         return (
             f"it has {counted(group.rows, 'row')}, and under {LEAST_ROWS} are too few. "
@@ -129,12 +172,13 @@ def _doubt(group: Group, rates: Rates | None, settings: Settings) -> str | None:
     most = min(own.n, everyone.c)
     rest = Fraction(everyone.c - most, max(everyone.n - own.n, 1))
     extreme = Rates(Rate(most, own.n), everyone, Rate(rest * control.n, control.n))
-    if not measure.violated(extreme, alpha):
+    nobody = "there is nobody to compare it with. Choose a narrower group with " + flag("protected")
+    if not (measure_alone or control.n):
+        return nobody
+    if measure_alone and not measure.violated(extreme, alpha):
         reach = measure.value(extreme)
         if own.n == everyone.n or reach is None:
-            return "there is nobody to compare it with. Choose a narrower group with " + flag(
-                "protected"
-            )
+            return nobody
         other = "" if measure.falls else ", or use " + flag("measure") + " selection-ratio"
         return (
             f"its {measure.name} over the whole table cannot pass {reach:.3g}, so cannot "

@@ -10,10 +10,11 @@ from dprevent.options.declarations import FormatOptions, RepairOptions, TermOpti
 from dprevent.options.option import group
 from dprevent.options.parsing import exact, texts
 
-_EXCLUSIVE = [("weight", "survey_weight"), ("background", "background_rules")] + [
+STANDARDS_WITH_IMPACT = ("default", "selection-ratio")
+_EXCLUSIVE = [("weight", "survey_weight"), ("background", "background_rules"), ("by", "sql")] + [
     (outside, needs_groups)
     for outside in ("background", "background_rules")
-    for needs_groups in ("reference", "explained_by")
+    for needs_groups in ("reference", "explained_by", "by", "impact")
 ]
 
 
@@ -64,6 +65,27 @@ class Settings(Formats, TermOptions):
         """Whether a rule is judged on its group and control rows alone, and not on its whole context."""
         return bool(self.reference)
 
+    @property
+    def default_standard(self) -> bool:
+        """Whether findings, the four-fifths rule and causes all count."""
+        return "measure" not in self.given and not self.all_findings
+
+    @property
+    def standard(self) -> str:
+        """What the verdict goes by, as the result names it."""
+        if self.all_findings:
+            return "all findings"
+        return "default" if self.default_standard else self.measure.name
+
+    @property
+    def impact_counts(self) -> bool:
+        """Whether a group that fails in the impact table fails the audit."""
+        return self.standard in STANDARDS_WITH_IMPACT
+
+    @property
+    def impact_threshold(self) -> Fraction:
+        return self.alpha if self.measure.name == "selection-ratio" else Fraction(4, 5)
+
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
         _check_combination(given)
@@ -73,7 +95,7 @@ class Settings(Formats, TermOptions):
         return cls(**values, given=frozenset(given.keys() & values.keys()))
 
     def as_options(self) -> dict[str, Any]:
-        return super().as_options() | {"measure": self.measure.name}
+        return super().as_options() | {"measure": self.measure.name, "standard": self.standard}
 
 
 @group

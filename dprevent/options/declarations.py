@@ -196,7 +196,9 @@ class CompareOptions(ReportOptions, FindingOptions):
 
 
 @group
-class AuditOptions(ReportOptions, FindingOptions):
+class SourceOptions(ReportOptions, FindingOptions):
+    """What audit and clean both take."""
+
     source: Any = field(kw_only=False)
     sql: FilePath = option(
         "FILE", "Write plain SQL: the audit as a query, or the repair as UPDATEs."
@@ -205,6 +207,15 @@ class AuditOptions(ReportOptions, FindingOptions):
         "NAME", "That of --sql: duckdb, postgres or spark."
     )
     sql_table: Text = option("SQL", "What --sql calls the table, such as {{ ref('loans') }}.")
+
+
+@group
+class AuditOptions(SourceOptions):
+    by: Text = option(
+        "COL",
+        "Also judge each job or site, and pool them. For dates: COL:day, week, month, quarter or year.",
+    )
+    impact: FilePath = option("FILE", "Write the impact table, as CSV or Parquet.")
 
 
 @group
@@ -247,7 +258,7 @@ class RepairOptions(Options):
 
 
 @group
-class CleanOptions(RepairOptions, DestinationOptions, AuditOptions):
+class CleanOptions(RepairOptions, DestinationOptions, SourceOptions):
     changes: FilePath = option("FILE", "Write the change log, as CSV or Parquet.")
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from dprevent.errors import OptionError, flag
 from dprevent.options.checks import check_names, read_toml, typed, underscored
-from dprevent.options.declarations import TEXT_OPTIONS, AnonymizeOptions, CleanOptions
-from dprevent.options.option import Options
+from dprevent.options.declarations import TEXT_OPTIONS, AnonymizeOptions, AuditOptions, CleanOptions
+from dprevent.options.option import Declaration, Options
 from dprevent.options.parsing import files_by_column
 
 _CONFIG_HEADING = "# Terms resolved by dprevent. Use them again with --config.\n"
@@ -20,18 +20,20 @@ def gather(given: Mapping[str, Any], allowed: type[Options]) -> dict[str, Any]:
     check_names(given, known, "There is no option")
     options = {name: value for name, value in given.items() if value is not None}
     if "config" in options:
-        family = AnonymizeOptions if "quasi" in known else CleanOptions
+        family = CleanOptions.declared() | AuditOptions.declared()
+        if "quasi" in known:
+            family = AnonymizeOptions.declared()
         stored = _read_config(Path(options["config"]), family)
         options = {name: value for name, value in stored.items() if name in known} | options
     return typed(options, known)
 
 
-def _read_config(path: Path, family: type[Options]) -> dict[str, Any]:
-    """One file serves several commands, so it may hold any option of the widest of them."""
+def _read_config(path: Path, family: Mapping[str, Declaration]) -> dict[str, Any]:
+    """One file serves several commands, so it may hold the options of any of them."""
     stored = underscored(read_toml(path, flag("config")))
-    check_names(stored, family.declared(), f"{path} has the unknown key")
+    check_names(stored, family, f"{path} has the unknown key")
     for name, value in stored.items():
-        if family.declared()[name].beside_config:
+        if family[name].beside_config:
             beside = path.parent / Path(str(value)).expanduser()
             stored[name] = beside if beside.exists() else value
     if "hierarchy" in stored:
@@ -49,8 +51,11 @@ def required(options: Mapping[str, Any], name: str) -> Any:
 def save_config(options: Mapping[str, Any], resolved: Mapping[str, Any], path: Path) -> None:
     import tomli_w
 
-    reading = {name: options.get(name) for name in TEXT_OPTIONS}
+    reading = {name: options.get(name) for name in (*TEXT_OPTIONS, "by")}
     saved = {name: value for name, value in {**reading, **resolved}.items() if value is not None}
+    del saved["standard"]
+    for name in {"measure", "alpha"} - options.keys():  # a saved measure would be the only standard
+        del saved[name]
     for name, declared in CleanOptions.declared().items():
         if declared.beside_config and name in saved:
             saved[name] = os.path.relpath(saved[name], path.parent)

@@ -12,7 +12,11 @@ from dprevent.tables.session import session
 
 _UNWRITABLE = (".xlsx", ".xls", ".json", ".jsonl", ".duckdb", ".db", ".feather", ".arrow")
 _UNWRITABLE_PACKED = (".zip", ".zst", ".bz2", ".xz", ".parquet.gz")
-_FINDINGS_COLUMNS = ["kind", "group", "context", "proxy"]
+_FIRST_COLUMNS = [  # of the findings, and of the impact table without and with strata
+    ["kind", "group", "context", "proxy"],
+    ["group", "role", "applicants", "selected"],
+    ["scope", "by", "group", "role"],
+]
 
 
 def check_files(
@@ -65,7 +69,7 @@ def _is_needed_to_undo(path: Path) -> bool:
 
 
 def _is_result(path: Path) -> bool:
-    """Whether a file is empty, or has the heading of our report, query or table of findings.
+    """Whether a file is empty, or has the heading of our report, query, findings or impact table.
 
     Only its contents can tell such a file from a user's own under the same name.
     """
@@ -77,6 +81,6 @@ def _is_result(path: Path) -> bool:
         return True
     try:
         with session({}) as own:
-            return own.files.columns(read_export(own.files, path))[:4] == _FINDINGS_COLUMNS
+            return own.files.columns(read_export(own.files, path))[:4] in _FIRST_COLUMNS
     except DpreventError:
         return False

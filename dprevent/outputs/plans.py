@@ -16,7 +16,7 @@ from dprevent.tables.session import Session
 from dprevent.tables.source import Source, Target
 
 # The options that name a file to write beside the result.
-SIDE_FILES = ("findings", "save_config", "sql", "report")
+SIDE_FILES = ("findings", "impact", "save_config", "sql", "report")
 # The options that may name a file to read.
 _INPUTS = ("database", "config", "background", "background_rules", "secret")
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dprevent.engines.base import Relation
 from dprevent.findings.audit import Audit
+from dprevent.findings.impact.flat import impact_rows
 from dprevent.findings.summary import all_findings
 from dprevent.options.gather import save_config
 from dprevent.outputs.writer import Writer
@@ -20,6 +21,9 @@ def stage_side_files(session: Session, writer: Writer, audit: Audit, result: Aud
     if path := options.get("findings"):
         rows = all_findings(audit)
         export(session.files, session.local(rows), writer.stage(path), path, inert=MARKED)
+    if path := options.get("impact"):
+        rows = impact_rows(session.files, result)
+        export(session.files, rows, writer.stage(path), path, inert=MARKED)
     if path := options.get("save_config"):
         save_config(options, result.settings, writer.stage(path))
 

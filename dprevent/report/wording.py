@@ -59,7 +59,7 @@ def repair_verdict(result: CompareResult) -> str:
     before, after = result.before, result.after
     cleaned = result if isinstance(result, CleanResult) else None
     verb = "Would change" if cleaned and not cleaned.table_written else "Changed"
-    left = _findings(after) if after.verdict == "findings" else "none"
+    left = _findings(after) if after.direct or after.indirect else "none"
     bound = f" Granting alone takes at least {result.lower_bound:,}." if result.lower_bound else ""
     opening = f"At {threshold(before)}: {_findings(before)} before, {left} after."
     problems = [cleaned.refused, cleaned.unfinished] if cleaned else []

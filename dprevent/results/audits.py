@@ -1,11 +1,13 @@
 """What `audit` returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from dprevent.model.settings import STANDARDS_WITH_IMPACT
 from dprevent.model.terms import Reading
 from dprevent.results.base import Record, WithFrames
+from dprevent.results.impact import Impact, ImpactLine, Pooled, Stratum
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,9 @@ class Finding(Record):
 
 
 @dataclass(frozen=True)
-class GroupSummary(Record):
+class GroupSummary(Impact):
+    """With the figures of its line in the impact table."""
+
     group: str
     rows: int | None  # with a background, those that its share implies
     adverse: int | None
@@ -47,6 +51,8 @@ class GroupSummary(Record):
     indirect: int
     named: bool
     inconclusive: str | None  # why finding nothing would prove nothing
+    unassessed: bool = field(compare=False)  # whether that holds without the impact table too
+    pooled: Pooled | None = None
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,8 @@ class AuditResult(WithFrames):
     not_significant: int  # rules past alpha that are not counted, since chance could explain them
     explained: int
     groups: tuple[GroupSummary, ...]
+    impact: tuple[ImpactLine, ...]  # also of the values that are not protected, and the unknowns
+    by: tuple[Stratum, ...]
     proxies: tuple[Proxy, ...]
     background: Coverage | None
     findings: tuple[Finding, ...]  # the leading ones
@@ -94,10 +102,27 @@ class AuditResult(WithFrames):
     notes: tuple[str, ...]
 
     @property
+    def impact_counts(self) -> bool:
+        """Whether the impact table is part of the verdict."""
+        return self.settings["standard"] in STANDARDS_WITH_IMPACT
+
+    @property
     def verdict(self) -> str:
+        tests: list[Impact] = [*self.groups]
+        tests += [group.pooled for group in self.groups if group.pooled]
+        tests += [line for stratum in self.by for line in stratum.groups]
+        if self.impact_counts and any(test.fails_four_fifths for test in tests):
+            return "findings"
+        return self._verdict([group for group in self.groups if group.inconclusive])
+
+    @property
+    def verdict_of_findings(self) -> str:
+        """The verdict without the impact table."""
+        return self._verdict([group for group in self.groups if group.unassessed])
+
+    def _verdict(self, doubtful: list[GroupSummary]) -> str:
         if self.direct or self.indirect:
             return "findings"
-        doubtful = [group for group in self.groups if group.inconclusive]
         if len(doubtful) == len(self.groups) or any(group.named for group in doubtful):
             return "inconclusive"
         return "no findings"

@@ -9,7 +9,7 @@ from dprevent import __version__
 from dprevent.errors import OptionError
 from dprevent.text import listed
 
-FrameName = Literal["findings", "changes"]
+FrameName = Literal["findings", "impact", "changes"]
 Library = Literal["pandas", "polars", "arrow"]
 
 
@@ -54,8 +54,8 @@ class WithFrames(Result):
     def to_frame(self, name: FrameName, library: Library = "pandas") -> Any:
         """One of the result's whole tables, as a pandas, Polars or Arrow table.
 
-        `findings` has every finding, as the option of that name writes them. After `clean`,
-        `changes` has a row for each changed cell.
+        `findings` has every finding, as the option of that name writes them, and `impact` the
+        impact table. After `clean`, `changes` has a row for each changed cell.
         """
         if name not in self.frames:
             raise OptionError(f"This result has no table '{name}'. It has {listed(self.frames)}.")
@@ -73,7 +73,8 @@ class WithFrames(Result):
 
 def _plain(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value) if field.compare]
+        fields = sorted(dataclasses.fields(value), key=lambda field: field.kw_only is True)
+        names = [field.name for field in fields if field.compare]
         return {n: _plain(getattr(value, n)) for n in (*getattr(value, "derived", ()), *names)}
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}

@@ -1,8 +1,7 @@
-"""The impact table in an audit's result, and as a table of its own."""
+"""The impact table in an audit's result."""
 
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from dprevent.model.terms import LEAST_ROWS
 from dprevent.results.base import Record
@@ -31,18 +30,18 @@ class Impact(Record):
         return self.four_fifths == "fail"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class ImpactLine(Impact):
     group: str
     role: Role
     rows: int
     adverse: int
     selection_rate: float | None
-    compared_rate: float | None = None
     small: bool  # under 2% of the rows, and so never the highest
+    compared_rate: float | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Pooled(Impact):
     """Over all strata, by Mantel and Haenszel's method."""
 
@@ -72,46 +71,3 @@ class Stratum(Record):
         is_judged = any(line.compared_with and line.rows >= LEAST_ROWS for line in self.groups)
         in_doubt = any(line.four_fifths == "doubtful" for line in self.groups)
         return "no findings" if is_judged and not in_doubt else "inconclusive"
-
-
-_COLUMNS = {
-    "group": str,
-    "role": str,
-    "applicants": int,
-    "selected": int,
-    "selection_rate": float,
-    "compared_with": str,
-    "compared_rate": float,
-    "impact_ratio": float,
-    "four_fifths": str,
-    "shortfall": float,
-    "z": float,
-    "p": float,
-    "level": float,
-    "small": bool,
-}
-_WITH_STRATA = {"scope": str, "by": str, **_COLUMNS}
-_WITH_STRATA |= {"odds_ratio": float, "low": float, "high": float}
-
-
-def flat_impact(
-    lines: Sequence[ImpactLine], by: Sequence[Stratum], pooled: Mapping[str, Pooled]
-) -> tuple[dict[str, type], list[list[Any]]]:
-    """The whole impact table as users get it: each column's name and type, and the rows."""
-    columns = _WITH_STRATA if by else _COLUMNS
-    return columns, [[row.get(name) for name in columns] for row in _rows(lines, by, pooled)]
-
-
-def _rows(
-    lines: Sequence[ImpactLine], by: Sequence[Stratum], pooled: Mapping[str, Pooled]
-) -> Iterator[dict[str, Any]]:
-    def counted(line: ImpactLine) -> dict[str, Any]:
-        return vars(line) | {"applicants": line.rows, "selected": line.rows - line.adverse}
-
-    for line in lines:
-        yield counted(line) | {"scope": "overall"}
-    for group, own in pooled.items():
-        yield vars(own) | {"scope": "pooled", "group": group, "role": "protected"}
-    for stratum in by:
-        for line in (*stratum.groups, *stratum.others):
-            yield counted(line) | {"scope": "stratum", "by": stratum.label}

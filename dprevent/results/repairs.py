@@ -50,7 +50,11 @@ class CompareResult(WithFrames):
     def exit_code(self) -> int:
         if self.after.verdict == "findings":
             return 1
-        return 3 if self.before.verdict == "inconclusive" or self.vanished else 0
+        in_doubt = self.after.impact_counts and any(
+            group.named and group.four_fifths == "doubtful" for group in self.after.groups
+        )
+        unassessed = self.before.verdict_of_findings == "inconclusive"
+        return 3 if in_doubt or unassessed or self.vanished else 0
 
     @property
     def vanished(self) -> list[str]:
@@ -72,7 +76,10 @@ class CleanResult(CompareResult):
 
     @property
     def exit_code(self) -> int:
-        return 1 if self.refused else super().exit_code
+        """The methods remove findings, and so are judged by findings alone."""
+        if self.refused or self.after.verdict_of_findings == "findings":
+            return 1
+        return 3 if self.before.verdict_of_findings == "inconclusive" or self.vanished else 0
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def build(
         views = Views(engine, source, policy.audit, policy.repair.change_to, names)
         first = Grants(engine, policy.repair, subject.decision.name, views)
         with engine.scope():
-            found = summarize(first.audit(views.source))
+            found = summarize(first.audit(views.source), impact=None)
         first = first.repaired([views.source])
 
     engine.stages.begin("Partitioning")

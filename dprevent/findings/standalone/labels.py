@@ -27,6 +27,7 @@ class Labelling:
     roles: Roles  # which read every cell through its text
     contexts: list[Labelled]
     slots: list[Labelled]  # the protected conditions, and the bare protected columns
+    bare: list[str]  # the protected columns of which every value is a group
     required: list[tuple[str, str]]  # what some row must meet, and what to say if none does
 
     @classmethod
@@ -44,7 +45,7 @@ class Labelling:
 
         slots = []
         for name in bare:
-            value = _any_value(name, columns, cuts[name])
+            value = any_value(name, columns, cuts[name])
             is_reference = f"coalesce({any_holds(roles.references_in(name), columns)}, false)"
             key = f"case when {filled(columns[name])} and not {is_reference} then {value.key} end"
             slots.append(replace(value, key=key))
@@ -56,8 +57,9 @@ class Labelling:
         names = sorted([*terms.with_role("context"), *constant], key=lambda n: (n.lower(), n))
         return cls(
             replace(roles, columns=columns, protected=()),
-            [_any_value(name, columns, cuts[name]) for name in names],
+            [any_value(name, columns, cuts[name]) for name in names],
             sorted(slots, key=lambda slot: slot.column.lower()),
+            bare,
             [
                 *(
                     (holds(m, columns), f"dprevent: no row has {m.label}")
@@ -77,7 +79,7 @@ def _through_text(column: Column) -> Column:
     )
 
 
-def _any_value(name: str, columns: Mapping[str, Column], cuts: str) -> Labelled:
+def any_value(name: str, columns: Mapping[str, Column], cuts: str) -> Labelled:
     """A row's bin in a column, or else whatever value it has."""
     column = columns[name]
     key, shown = f"nullif({fold(row_text(column))}, '')", f"trim({row_text(column)})"

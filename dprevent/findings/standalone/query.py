@@ -11,11 +11,17 @@ from dprevent.engines.templates import render
 from dprevent.engines.transpile import transpile
 from dprevent.errors import OptionError, flag
 from dprevent.findings.standalone import QUERY_HEADING
+from dprevent.findings.standalone.four_fifths import four_fifths_steps
 from dprevent.findings.standalone.labels import Labelling
 from dprevent.findings.standard import LABELS, Standard, counts_taken_from
 from dprevent.model.terms import Terms
 from dprevent.tables.script import PLACEHOLDER, with_table
 from dprevent.tables.source import Table
+
+_DEFAULT_SCOPE = (
+    "-- It also returns each group that fails the four-fifths rule. It looks for no causes,\n"
+    "-- so `dprevent audit` can fail a table that passes here.\n"
+)
 
 
 def standalone_query(
@@ -32,9 +38,15 @@ def standalone_query(
             + flag("explained_by")
             + "."
         )
-    steps = _steps(table, terms, PLACEHOLDER if verbatim else name)
+    labelling = Labelling.of(table, terms)
+    steps = _steps(table, terms, labelling, PLACEHOLDER if verbatim else name)
+    if terms.settings.impact_counts:
+        steps |= four_fifths_steps(terms, labelling)
     tables = ",\n\n".join(_as_cte(name, _readable(sql, dialect)) for name, sql in steps.items())
-    last = _readable(render("findings/standalone/result.findings"), dialect)
+    last = _readable(
+        render("findings/standalone/result.findings", four_fifths=terms.settings.impact_counts),
+        dialect,
+    )
     query = f"WITH\n{tables}\n\n{last}"
     if verbatim and "{{" in verbatim:  # a dbt expression: shield everything else from dbt's Jinja
         if "endraw" in query:
@@ -43,7 +55,8 @@ def standalone_query(
             )
         verbatim = "{% endraw %}" + verbatim + "{% raw %}"
         query = "{% raw %}\n" + query + "\n{% endraw %}"
-    return QUERY_HEADING + with_table(query, dialect, verbatim) + "\n"
+    scope = _DEFAULT_SCOPE if terms.settings.default_standard else ""
+    return QUERY_HEADING + scope + with_table(query, dialect, verbatim) + "\n"
 
 
 def _readable(sql: str, dialect: str) -> str:
@@ -56,8 +69,8 @@ def _as_cte(name: str, sql: str) -> str:
     return f"{purpose}{name} AS (\n{select}\n)"
 
 
-def _steps(table: Table, terms: Terms, name: str) -> dict[str, str]:
-    labelling, support = Labelling.of(table, terms), terms.settings.min_support
+def _steps(table: Table, terms: Terms, labelling: Labelling, name: str) -> dict[str, str]:
+    support = terms.settings.min_support
     contexts, counts = labelling.contexts, terms.roles.counts
     words = range(max(len(contexts), 1))
     shared = {

@@ -14,7 +14,9 @@ select case when count(*) = 0 then 'dprevent: there is no row in any protected g
 
 -- name: findings
 -- The findings, or else an error. The outer join gives a row even when nothing is found, so no engine can skip the check.
-select described.*
-from (select min(problem) as problem from problems) as first_problem left join described on true
-where case when problem is null then described.kind else cast(error(problem) as varchar) end is not null
+{# In: four_fifths (whether the groups that fail it are returned too). #}
+select found.*
+from (select min(problem) as problem from problems) as first_problem
+left join (select * from described{{ " union all select * from failing" if four_fifths }}) as found on true
+where case when problem is null then found.kind else cast(error(problem) as varchar) end is not null
 order by affected desc, kind, "group", context, proxy
