@@ -8,7 +8,17 @@ import tomllib
 from helpers import ROOT
 
 ORDER = ["errors", "text", "options", "model", "results", "engines", "tables", "report", "columns"]
-ORDER += ["terms", "counting", "findings", "quality", "repair", "privacy", "sharing", "outputs"]
+ORDER += [
+    "terms",
+    "counting",
+    "findings",
+    "causes",
+    "quality",
+    "repair",
+    "privacy",
+    "sharing",
+    "outputs",
+]
 ORDER += ["api", "cli"]
 SOURCES = sorted(
     path for path in (ROOT / "dprevent").rglob("*.py") if path.parent.name != "dprevent"

@@ -4,6 +4,7 @@ from typing import Any
 
 from dprevent.api.frames import with_frames
 from dprevent.api.python_call import python_call
+from dprevent.causes.assess import assess
 from dprevent.findings.audit import run_audit
 from dprevent.findings.impact.strata import resolve_strata
 from dprevent.findings.impact.table import impact_table

@@ -5,6 +5,7 @@ from typing import Any
 
 from dprevent.api.frames import with_frames
 from dprevent.api.python_call import python_call
+from dprevent.causes.assess import assess
 from dprevent.findings.audit import run_audit
 from dprevent.findings.impact.table import impact_table
 from dprevent.findings.summary import summarize
@@ -48,6 +49,8 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
             version.table,
             replace(earlier.terms, roles=version.roles, settings=settings, notes=()),
         )
+        assessed = assess(earlier), assess(later)
+        earlier, later = (one.audit for one in assessed)
         quality = measure_quality(
             earlier,
             later,

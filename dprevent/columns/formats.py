@@ -23,12 +23,12 @@ _QUANTITY = re.compile(
 )
 
 
-def _words(name: str) -> list[str]:
+def words_in(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
 def named_like_code(name: str) -> bool:
-    return bool(_CODE_WORDS.intersection(_words(name)[-1:]))
+    return bool(_CODE_WORDS.intersection(words_in(name)[-1:]))
 
 
 def holds_codes(column: Column, shape: Row) -> bool:
@@ -37,7 +37,7 @@ def holds_codes(column: Column, shape: Row) -> bool:
     They must repeat, and the name must not suggest a quantity. Then either the name suggests a
     classification, or they are of one length, are not round, and leave most of their range unused.
     """
-    words, distinct = _words(column.field.name), shape.as_plain
+    words, distinct = words_in(column.field.name), shape.as_plain
     if (
         column.format not in ("native", "plain")
         or not FEW < distinct <= shape.records / 5
@@ -64,7 +64,7 @@ def holds_codes(column: Column, shape: Row) -> bool:
 
 def is_serial(field: Field, shape: Row) -> bool:
     """Whether a column numbers the rows."""
-    words = _words(field.name)
+    words = words_in(field.name)
     return bool(
         FEW < shape.records == shape.as_plain
         and not shape.fractions

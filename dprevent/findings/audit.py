@@ -8,7 +8,7 @@ from dprevent.columns.rows import counted_rows
 from dprevent.counting.choose import count_frequent
 from dprevent.counting.sweep import know_contexts, sweep
 from dprevent.engines.base import Engine, Relation, Row
-from dprevent.findings.standard import BITS, Standard, counts_taken_from
+from dprevent.findings.standard import BITS, Claim, Standard, counts_taken_from
 from dprevent.model.terms import Terms
 from dprevent.tables.source import Table
 from dprevent.terms.groups import load_members
@@ -27,6 +27,7 @@ class Counted:
     members: Relation
     counts: Relation
     known: Relation | None  # the rules of a background
+    expected: Relation | None  # the rules as the controls alone would make them, once that is known
 
     @cached_property
     def standard(self) -> Standard:
@@ -52,6 +53,17 @@ class Audit(Counted):
     rules: Relation
     premises: Relation | None  # those of a background
     findings: Relation
+    claims: tuple[Claim, ...] = ()  # which findings go to which cause, once those are known
+
+    @cached_property
+    def short_rules(self) -> list[Row]:
+        """Those about at most one item, with any one about two; a background's, if there is one."""
+        return self.engine.fetch("findings/summary.short_rules", rules=self.known or self.rules)
+
+    def given_controls(self, expected: Relation) -> "Audit":
+        """Without the findings that the controls account for."""
+        adjusted = replace(self, expected=expected)
+        return replace(adjusted, findings=_accounted(adjusted, self.rules, self.findings))
 
     def recounted(self, counts: Relation) -> "Audit":
         """The same contexts, judged on other counts."""
@@ -59,7 +71,8 @@ class Audit(Counted):
 
     def reprofiled(self, profiles: Relation) -> "Audit":
         """The audit of other profiles."""
-        return _judge(_count(self.engine, self.table, self.terms, self.rows, profiles))
+        counted = _count(self.engine, self.table, self.terms, self.rows, profiles)
+        return _judge(replace(counted, expected=self.expected))
 
     def again(self, named: Relation, *carried: str, constant: bool = False) -> Relation:
         """Some rules, as this audit counts them."""
@@ -95,6 +108,8 @@ class Audit(Counted):
             "labels": self.terms.layout.labels,
             "standard": self.standard,
             "has_explained": self.has_explained,
+            "controls": " & ".join(self.terms.controls),
+            "claims": self.claims,
             "leading": bool(leaders),
         }
 
@@ -131,7 +146,7 @@ def _count(
             ("n",),
             load_members(engine, theirs, [replace(group, floor=1) for group in terms.groups]),
         )
-    return Counted(engine, table, terms, rows, profiles, members, counts, known)
+    return Counted(engine, table, terms, rows, profiles, members, counts, known, None)
 
 
 def pair_up(
@@ -174,8 +189,24 @@ def _judge(counted: Counted) -> Audit:
             per=terms.settings.p.denominator,
             **shared,
         )
+    if counted.expected:
+        findings = _accounted(counted, rules, findings)
     tables = (counted.rows, counted.profiles, counted.members, counted.counts, counted.known)
-    return Audit(engine, counted.table, terms, *tables, rules, premises, findings)
+    return Audit(engine, counted.table, terms, *tables, counted.expected, rules, premises, findings)
+
+
+def _accounted(counted: Counted, rules: Relation, findings: Relation) -> Relation:
+    engine, layout = counted.engine, counted.terms.layout
+    return engine.table(
+        "findings/accounted",
+        findings=findings,
+        columns=engine.columns(findings),
+        expected=counted.expected,
+        rules=rules,
+        words=counted.words,
+        standard=counted.standard,
+        control_masks=layout.masks(tuple(column for column in layout.columns if column.free)),
+    )
 
 
 def _splits(longest: int) -> dict[int, dict[int, int]]:

@@ -14,7 +14,7 @@ def find_proxies(audit: Audit) -> list[Proxy]:
     terms, layout = audit.terms, audit.terms.layout
     if terms.background and terms.background.rules:
         return []
-    rows = audit.engine.fetch("findings/summary.single_items", rules=audit.known or audit.rules)
+    rows = [row for row in audit.short_rules if row.size <= 1]
     whole = {row.group_id: row for row in rows if not row.size}
     by_column = defaultdict(list)
     for row in rows:

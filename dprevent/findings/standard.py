@@ -7,7 +7,8 @@ from dprevent.model.measures import Rates
 from dprevent.model.settings import Settings
 
 BITS, LABELS = "macros/item_bits.sql", "macros/item_labels.sql"  # the notations for sets of items
-_LEVEL = 0.05
+ALARM_LEVEL = 0.05  # how often a table of random decisions may raise any alarm
+FINDINGS_LEVEL = CAUSES_LEVEL = ALARM_LEVEL / 4  # the rest is for the four-fifths rule
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,9 @@ class Standard:
     by_reference: bool
     confidence: int  # the least adverse rate of a rule is this over `confidence_per`
     confidence_per: int
+    support_is_adverse: (
+        bool  # whether it bounds a rule's adverse rows, and not just the group's rows
+    )
     always_tests_overall: bool  # whether the empty context needs no support
     level: float  # how often a table of random decisions may have a finding
     all_findings: bool
@@ -48,9 +52,21 @@ class Standard:
             confidence=settings.min_confidence.numerator,
             confidence_per=settings.min_confidence.denominator,
             always_tests_overall=not settings.min_support,
-            level=_LEVEL,
+            support_is_adverse=bool(settings.min_support) or settings.all_findings,
+            level=ALARM_LEVEL if settings.all_findings or settings.outside else FINDINGS_LEVEL,
             all_findings=settings.all_findings,
         )
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The findings that a cause may account for. Each set of items has one mask for each word."""
+
+    cause: str
+    groups: list[int]
+    in_premise: tuple[int, ...]
+    not_in_premise: tuple[int, ...]
+    not_in_context: tuple[int, ...]
 
 
 def counts_taken_from(summed: tuple[str, ...]) -> dict[str, str]:

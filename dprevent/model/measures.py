@@ -105,6 +105,11 @@ class Measure:
             return False
         return bool(self.excess(rates, alpha) >= self.least_excess)
 
+    def is_past(self, rates: Rates, alpha: Fraction) -> bool:
+        """For rates whose counts need not be whole."""
+        excess = self.excess(rates, alpha)
+        return bool(excess > 0 if self.falls else excess >= 0)
+
     def value(self, rates: Rates) -> float | None:
         top, bottom = self.fraction(rates)
         return float(top / bottom) if bottom else None

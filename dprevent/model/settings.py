@@ -16,6 +16,7 @@ _EXCLUSIVE = [("weight", "survey_weight"), ("background", "background_rules"), (
     for outside in ("background", "background_rules")
     for needs_groups in ("reference", "explained_by", "by", "impact")
 ]
+_EXCLUSIVE.append(("all_findings", "proxy"))
 
 
 @group
@@ -59,6 +60,11 @@ class Settings(Formats, TermOptions):
     def wanted(self) -> tuple[str, ...]:
         """Conditions whose columns the table must have, by which its header is found."""
         return self.adverse[:1] + (() if self.outside else self.protected)
+
+    @property
+    def default_standard(self) -> bool:
+        """Whether findings, the four-fifths rule and causes all count."""
+        return "measure" not in self.given and not self.all_findings
 
     @property
     def by_reference(self) -> bool:
@@ -115,7 +121,7 @@ def _check_combination(given: Mapping[str, Any]) -> None:
 
 
 def _has_value(value: Any) -> bool:
-    return bool(value) if isinstance(value, list | tuple) else value is not None
+    return bool(value) if isinstance(value, list | tuple | bool) else value is not None
 
 
 def _alpha(measure: Measure, value: Any) -> Fraction:

@@ -7,6 +7,7 @@ from typing import Literal
 from dprevent.model.columns import Column, Match
 from dprevent.model.layout import Layout
 from dprevent.model.settings import Settings
+from dprevent.text import fold
 
 LEAST_ROWS = 20  # in a group that can be judged, and in a rule by default
 
@@ -35,7 +36,8 @@ class Reading:
     """How a column was read, for the result."""
 
     column: str
-    role: str  # decision, protected, context, outcome, identifier, constant, ignored, key, weight
+    # decision, protected, context, outcome, restatement, identifier, constant, ignored, key or weight:
+    role: str
     kind: str = ""  # category, code, number or date
     cuts: tuple[str, ...] = ()  # as the option `bins` takes them
     gives_decision_away: bool = False
@@ -134,6 +136,19 @@ class Vocabulary:
     layout: Layout
     readings: tuple[Reading, ...]  # of the table that it was resolved on
     background: Background | None = None
+
+    @property
+    def controls(self) -> list[str]:
+        """The context columns that the user called legitimate."""
+        return self._contexts_among(self.settings.explained_by)
+
+    @property
+    def illegitimate(self) -> list[str]:
+        """And those that the user called proxies."""
+        return self._contexts_among(self.settings.proxy)
+
+    def _contexts_among(self, names: Collection[str]) -> list[str]:
+        return [name for name in self.with_role("context") if fold(name) in map(fold, names)]
 
     def with_role(self, role: str) -> list[str]:
         return [reading.column for reading in self.readings if reading.role == role]

@@ -141,7 +141,7 @@ class TermOptions(Options):
     )
     min_support: Option[Number, Amount | None] = option(
         "2%|N",
-        "Fewest adverse rows in a rule. Default: 2% of the group, at least 20.",
+        "Fewest adverse rows in a rule. Default: none, if it has 2% of the group and 20 rows.",
         parsing.positive_amount,
     )
     min_confidence: Option[Number, Fraction] = option(
@@ -174,9 +174,19 @@ class TermOptions(Options):
         beside_config=True,
         in_policy=False,
     )
-    explained_by: Repeated = option("COL", "A legitimate requirement that may explain a finding.")
+    explained_by: Repeated = option(
+        "COL", "A legitimate column. A gap that these account for does not count. Repeat."
+    )
+    proxy: Repeated = option(
+        "COL",
+        "A column with no legitimate bearing. Any gap through it is a cause. Repeat.",
+        in_policy=False,
+    )
     p: Option[Number, Fraction] = option(
-        "X", "How fully it must explain one. Default: {default}.", parsing.up_to_one, default=0.9
+        "X",
+        "How fully one legitimate value must explain a finding. Default: {default}.",
+        parsing.up_to_one,
+        default=0.9,
     )
     key: Text = option("COL", "A unique column that identifies rows.", in_policy=False)
 

@@ -46,7 +46,7 @@ def frequent_rules(audit: Audit) -> FrequentRules:
                 engine, table, terms.settings, fields, roles=roles, compared=cuts
             )
             items, _ = find_items(
-                profiler, [everyone(terms.rows, support)], cuts, keep_outcomes=True
+                profiler, [everyone(terms.rows, support)], cuts, kept=table.names
             )
         roles = roles.reading(profiler.columns)
     length = terms.layout.max_length

@@ -31,6 +31,7 @@ class Finding(Record):
     control_rate: float | None
     affected: float  # adverse decisions beyond those at the rate that the group is compared with
     explained_by: str | None
+    cause: str | None  # the one that it is given to
     covers: int  # the findings that it accounts for, itself included
 
 
@@ -100,6 +101,8 @@ class AuditResult(WithFrames):
     settings: Mapping[str, Any]
     columns: tuple[Reading, ...]
     notes: tuple[str, ...]
+    causes: tuple[Cause, ...] = ()  # those that harm most people first
+    harmed: int | None = None  # by any of them, each person once; None where none were looked for
 
     @property
     def impact_counts(self) -> bool:

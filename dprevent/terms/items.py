@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from dprevent.columns.bins import Bins, find_bins
@@ -40,14 +40,20 @@ def find_items(
     groups: Sequence[Group],
     asked: Mapping[str, str],
     *,
-    keep_outcomes: bool,
+    kept: Collection[str],
+    restating: Collection[str] = (),
 ) -> tuple[list[Items], list[Reading]]:
-    """The items that reach the support in some group, and how each profiled column was read."""
+    """The items that reach the support in some group, and how each profiled column was read.
+
+    A column that is an outcome, or is `restating` a protected one, has none unless it is `kept`.
+    """
     dropped, least_support = {}, min(group.floor for group in groups)
     for name, shape in profiler.shapes.items():
         if role := _unusable(profiler, name, least_support, binned=name in asked):
             dropped[name] = role
-        elif not keep_outcomes and filled_in_afterwards(name, shape):
+        elif name in restating and name not in kept:
+            dropped[name] = "restatement"
+        elif name not in kept and filled_in_afterwards(name, shape):
             dropped[name] = "outcome"
     profiler.forget(dropped)
     readings = [
@@ -110,8 +116,10 @@ def filled_in_afterwards(name: str, shape: Row) -> bool:
     rate, filled = shape.c / shape.n, shape.n - shape.missing_n
     filled_adverse = shape.c - shape.missing_c
     hardly_any = [(filled_adverse, filled * rate), (filled - filled_adverse, filled * (1 - rate))]
-    if 5 * shape.missing_n >= shape.n or 2 * shape.missing_n >= shape.n - shape.c:
-        hardly_any.append((shape.missing_c, shape.missing_n * rate))
+    # An export may write NA where a value cannot apply, and leave it blank where there was none.
+    for rows, adverse in ((shape.missing_n, shape.missing_c), (shape.blank_n, shape.blank_c)):
+        if 5 * rows >= shape.n or 2 * rows >= shape.n - shape.c:
+            hardly_any.append((adverse, rows * rate))
     if any(expected >= 10 and found <= expected / 20 for found, expected in hardly_any):
         return True
     leans = filled_adverse * shape.missing_n > 2 * shape.missing_c * filled

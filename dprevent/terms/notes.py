@@ -45,6 +45,12 @@ def notes_on(terms: Terms, decision: Decision) -> list[str]:
             f"Left out of contexts, as filled in after the decision: {listed(outcomes)}. "
             "A cleaned decision will contradict them."
         )
+    if restating := terms.with_role("restatement"):
+        notes.append(
+            f"Left out of contexts, as only restating who is in a group: {listed(restating)}. Use "
+            + flag("proxy")
+            + " for any that is a fact of its own."
+        )
     if telling := [reading.column for reading in terms.readings if reading.gives_decision_away]:
         notes.append(
             f"These columns give the decision away: {listed(telling)}. They stay in contexts, since "

@@ -24,6 +24,7 @@ from dprevent.terms.items import (
     lay_out,
 )
 from dprevent.terms.notes import notes_on
+from dprevent.terms.restatements import find_restatements
 
 
 def resolve_terms(
@@ -80,20 +81,30 @@ def _with_contexts(engine: Engine, table: Table, terms: Terms, fields: Sequence[
         return terms
     names = [*table.names, *(text.partition("=")[0] for text in settings.bins if settings.outside)]
     asked = asked_bins(settings, names[::-1])
+    legitimate = [table.field(name, flag("explained_by")).name for name in settings.explained_by]
+    proxies = [table.field(name, flag("proxy")).name for name in settings.proxy]
+    for name in set(legitimate).intersection(proxies):
+        raise OptionError(
+            f"'{name}' is given to both " + flag("explained_by") + " and " + flag("proxy") + "."
+        )
     with engine.scope():
         profiler = ColumnProfiler(
             engine, table, settings, fields, roles=terms.roles, compared=asked
         )
-        items, read = find_items(
-            profiler, groups, asked, keep_outcomes=settings.context is not None
-        )
+        restating = {} if settings.all_findings else find_restatements(profiler, terms.roles)
+        for name in restating.keys() & legitimate:
+            raise OptionError(
+                flag("explained_by")
+                + f": '{name}' only restates '{restating[name]}', so it would explain any gap away."
+            )
+        kept = table.names if settings.context is not None else [*legitimate, *proxies]
+        items, read = find_items(profiler, groups, asked, kept=kept, restating=restating)
     wanted = default_length(len(items)) if settings.max_context is None else settings.max_context
     length = int(min(wanted, len(items)))
     if settings.max_context is not None or settings.min_support:
         share = min(group.support / max(group.rows, 1) for group in groups)
         if share <= 1:
             limits.check_contexts(estimate_contexts(items, share, length) / 2)
-    legitimate = [table.field(name, flag("explained_by")).name for name in settings.explained_by]
     readings = {reading.column: reading for reading in read}
     return replace(
         terms,
@@ -122,6 +133,7 @@ def _context_fields(table: Table, vocabulary: Vocabulary) -> list[Field]:
     ignored = {table.field(name, flag("ignore")) for name in settings.ignore}
     chosen = [table.field(name, flag("context")) for name in settings.context or ()]
     chosen += [table.field(name, flag("explained_by")) for name in settings.explained_by]
+    chosen += [table.field(name, flag("proxy")) for name in settings.proxy]
     for field in chosen:
         if all(other.name in taken for other in chosen):
             raise OptionError(

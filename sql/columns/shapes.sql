@@ -36,6 +36,8 @@ select place,
     cast(coalesce(max(n) filter (where not blank), 0) as bigint) as top,
     cast(coalesce(sum(n) filter (where missing), 0) as bigint) as missing_n,
     cast(coalesce(sum(c) filter (where missing), 0) as bigint) as missing_c,
+    cast(coalesce(sum(n) filter (where blank), 0) as bigint) as blank_n,
+    cast(coalesce(sum(c) filter (where blank), 0) as bigint) as blank_c,
     -- The rows whose decision is not the usual one for their value.
     cast(sum(least(c, n - c)) as bigint) as mispredicted,
     count(plain) as as_plain,

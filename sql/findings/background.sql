@@ -27,7 +27,7 @@ with stated as (
 )
 select stated.*, own.size as premise_size,
     cast(group_in_premise as decimal(38, 0)) * own.context_wn > cast(premise_rows as decimal(38, 0)) * (own.context_wn - own.context_wc) as strong,
-    own.context_c >= stated.support and {{ confident(standard, "own.context_wc", "own.context_wn") }} as frequent
+    {{ "own.context_c >= stated.support and" if standard.support_is_adverse }} {{ confident(standard, "own.context_wc", "own.context_wn") }} as frequent
 from stated join {{ rules }} as own on {{ same(words, "own.context", "stated.premise") }}
 where cast(group_in_premise as decimal(38, 0)) * own.context_n >= cast(premise_rows as decimal(38, 0)) * stated.support
 

@@ -1,8 +1,8 @@
 -- Findings as users read them, those that affect most people first.
-{# In: findings, notation, groups and labels (their names), standard, has_explained (whether some may be),
+{# In: findings, notation, groups and labels (their names), standard, has_explained (whether some may be) and controls (their names), claims,
        leading (whether these are the leading ones, which say how many they cover). Out: the documented columns. #}
 {% from "macros/chance.sql" import with_intervals %}
-{% from "macros/rules.sql" import affected %}
+{% from "macros/rules.sql" import affected, cause_of %}
 {% from notation import group_label, spelled %}
 with measured as (
     {{ with_intervals(standard, findings) }}
@@ -24,10 +24,11 @@ select kind,
     cast(control_rate_c as double) / nullif(control_rate_n, 0) as control_rate,
     {{ affected(standard) }} as affected,
     {% if has_explained %}
-    case when explained then {{ spelled(labels, "explanation", less="context") }} end as explained_by
+    case when explained then coalesce(nullif({{ spelled(labels, "explanation", less="context") }}, ''), {{ controls | literal }}) end as explained_by,
     {% else %}
-    cast(null as varchar) as explained_by
+    cast(null as varchar) as explained_by,
     {% endif %}
+    case when counted then {{ cause_of(claims) }} end as cause
     {{ ", covers" if leading }}
 from measured
 where counted{{ " or explained" if has_explained }}

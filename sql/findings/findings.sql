@@ -32,7 +32,7 @@ lowest as (
 premises as (
     select premise.*, {{ bound("premise") }} as bound
     from {{ rules }} as premise join lowest using (group_id)
-    where tested and group_n >= support and context_c >= support
+    where tested and group_n >= support{{ " and context_c >= support" if standard.support_is_adverse }}
         and {{ bound("premise") }} > greatest(0, needed_rate * group_wn)
         and {{ confident(standard, "context_wc", "context_wn") }}
 ),

@@ -1,6 +1,6 @@
 {# Small results that sum up an audit. #}
 {% from "macros/chance.sql" import side, with_intervals %}
-{% from "macros/rules.sql" import rule %}
+{% from "macros/rules.sql" import cause_of, rule %}
 
 -- name: counted
 -- The rules past alpha that count as findings.
@@ -29,7 +29,16 @@ with whole as (
 )
 {{ with_intervals(standard, "whole") }}
 
--- name: single_items
--- The rules about contexts of at most one item.
+-- name: short_rules
+-- The rules about contexts of at most one item, and any one of two items, which says how many of those are tested.
 {# In: rules. #}
 select * from {{ rules }} where size <= 1
+union all
+select * from (select * from {{ rules }} where size = 2 limit 1) as any_one
+
+-- name: by_cause
+-- How many findings each cause is given.
+{# In: findings, claims. #}
+select cause, count(*) as findings
+from (select {{ cause_of(claims) }} as cause from {{ findings }} where counted) as given
+group by cause

@@ -1,7 +1,7 @@
 {# Macros that turn counts into a judged rule. They take two rows of findings/rules.sql, by their aliases:
    `context` is the row of the group and the context B, and `premise` that of the group and X,
    which is B with a proxy, or B itself in a direct rule. `standard` is a findings.standard.Standard. #}
-{% from "macros/item_bits.sql" import group_label, has_all, renamed, spelled %}
+{% from "macros/item_bits.sql" import group_label, has_all, has_any, renamed, spelled %}
 
 {# The fewest adverse rows of the group that X can hold: n(A,X) + c(X) - n(X), the numerator of elb. #}
 {% macro bound(premise) -%}
@@ -89,9 +89,9 @@
     cast({{ adverse }} as decimal(38, 0)) * {{ standard.confidence_per }} >= cast({{ rows }} as decimal(38, 0)) * {{ standard.confidence }}
 {%- endmacro %}
 
-{# Whether a row of findings/rules.sql has enough rows, and adverse ones, to be a direct rule. #}
+{# Whether a row of findings/rules.sql has the support and confidence to be a direct rule. #}
 {% macro frequent(standard) -%}
-    (group_c >= support{{ " or size = 0" if standard.always_tests_overall }}) and {{ confident(standard, "group_wc", "group_wn") }}
+    ({{ "group_c" if standard.support_is_adverse else "group_n" }} >= support{{ " or size = 0" if standard.always_tests_overall }}) and {{ confident(standard, "group_wc", "group_wn") }}
 {%- endmacro %}
 
 {# The group's adverse rate, less the rate that it is compared with. #}
@@ -112,6 +112,18 @@
     (kind = '{{ leader.kind }}' and group_id in ({{ leader.groups | literal }})
         and {{ has_all(leader.context, "context") }} and {{ has_all(leader.premise, "premise") }}
         and {{ gap(standard) }} <= {{ leader.widest_gap | literal }})
+{%- endmacro %}
+
+{# The name of the cause that a finding is given to, or null: that of the first Claim that it fits. #}
+{% macro cause_of(claims) -%}
+    case
+        {% for claim in claims %}
+        when group_id in ({{ claim.groups | literal }}) and {{ has_all(claim.in_premise, "premise") }}
+            and not {{ has_any(claim.not_in_premise, "premise") }} and not {{ has_any(claim.not_in_context, "context") }}
+            then {{ claim.cause | literal }}
+        {% endfor %}
+        when false then cast(null as varchar)
+    end
 {%- endmacro %}
 
 {# A rule in words, for the change log. #}

@@ -124,6 +124,7 @@ def _steps(table: Table, terms: Terms, labelling: Labelling, name: str) -> dict[
             groups=None,
             labels=words,
             has_explained=False,
+            claims=(),
             leading=False,
         ),
         "problems": step("findings/standalone/result.problems", required=labelling.required),

@@ -1,0 +1,93 @@
+"""The whole verdict on a table: its findings, its impact table and its causes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from dprevent.causes.claims import Source, claims_of
+from dprevent.findings.audit import Audit
+from dprevent.findings.standard import CAUSES_LEVEL
+from dprevent.findings.summary import summarize
+from dprevent.results.audits import AuditResult
+from dprevent.results.causes import Cause
+from dprevent.text import listed
+
+if TYPE_CHECKING:  # these load numpy, which the papers' count need not wait for
+    from dprevent.causes.find import Explanation
+
+
+@dataclass(frozen=True)
+class Assessment:
+    audit: Audit  # without what the controls explain, and with each finding's cause
+    result: AuditResult
+    explanation: "Explanation | None" = None
+
+
+def assess(audit: Audit) -> Assessment:
+    if audit.terms.settings.all_findings:
+        return Assessment(audit, summarize(audit))
+    if audit.terms.background:
+        from dprevent.causes.redlining import folded_rules
+
+        folded = folded_rules(audit)
+        return _with_causes(audit, [source for source, _ in folded], [cause for _, cause in folded])
+    return _by_model(audit)
+
+
+def _by_model(audit: Audit) -> Assessment:
+    from dprevent.causes.adjusted import Controls
+    from dprevent.causes.find import explain
+
+    terms = audit.terms
+    audit.engine.stages.begin("Looking for causes")
+    controls = Controls.of(audit) if terms.controls else None
+    if controls and audit.total():
+        audit = audit.given_controls(controls.expected_rules())
+    explanation = explain(audit, CAUSES_LEVEL)
+    sources = [
+        Source(cause.name, e.group, e.context, (e.proxy_item,) if e.proxy_item else ())
+        for e, cause in zip(explanation.effects, explanation.causes, strict=True)
+    ]
+    assessed = _with_causes(audit, sources, explanation.causes)
+    groups = tuple(
+        replace(
+            summary,
+            through=explanation.through.get(group.id, ()),
+            harmed=explanation.harmed_by_group[group.id],
+        )
+        for group, summary in zip(terms.groups, assessed.result.groups, strict=True)
+    )
+    notes = (*assessed.result.notes, *_notes(explanation))
+    result = replace(assessed.result, groups=groups, harmed=explanation.harmed, notes=notes)
+    if controls:
+        from dprevent.causes.adjusted_verdict import after_controls
+
+        result = after_controls(result, controls)
+    return Assessment(assessed.audit, result, explanation)
+
+
+def _with_causes(audit: Audit, sources: Sequence[Source], causes: Sequence[Cause]) -> Assessment:
+    if not causes:
+        return Assessment(audit, summarize(audit))
+    audit = replace(audit, claims=claims_of(sources, audit.terms))
+    given = dict(
+        audit.engine.numbers(
+            "findings/summary.by_cause", findings=audit.findings, claims=audit.claims
+        )
+    )
+    counted = tuple(replace(cause, findings=given.get(cause.name, 0)) for cause in causes)
+    return Assessment(audit, replace(summarize(audit), causes=counted))
+
+
+def _notes(explanation: "Explanation") -> list[str]:
+    model, notes = explanation.model, []
+    if model.screened_out:
+        notes.append(
+            f"Causes were looked for in the {len(model.columns)} columns that bear most on the "
+            f"decision, and not in {listed(model.screened_out, 5)}."
+        )
+    if model.giving_away:
+        notes.append(
+            f"Left out of the search for causes, as giving the decision away: {listed(model.giving_away)}."
+        )
+    return notes

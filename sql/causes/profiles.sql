@@ -1,0 +1,46 @@
+{# What the model needs of the rows beyond their items. #}
+{% from "macros/counts.sql" import count_rows %}
+{% from "macros/item_bits.sql" import bits, encoded %}
+{% from "macros/text.sql" import fold %}
+
+-- name: rare_values
+-- Number the commonest values of a column, so that each can have an effect of its own in the model.
+{# In: rows, reading (the column, as columns/rows.sql has it), is_text, weighting, least_rows, most.
+   Out: spelling, standing (from 1, the same for all spellings of a value). #}
+with spellings as (
+    select {{ reading }} as spelling, {{ count_rows(weighting) }} from {{ rows }} group by {{ reading }}
+),
+folded as (
+    select spelling, n, {{ fold("spelling") if is_text else "spelling" }} as same_value from spellings where spelling is not null
+),
+sized as (
+    select *, sum(n) over (partition by same_value) as value_rows from folded
+    {{ "where same_value <> ''" if is_text }}
+),
+ranked as (
+    select spelling, dense_rank() over (order by value_rows desc, {{ "md5(same_value)" if is_text else "same_value" }}) as standing
+    from sized
+    where value_rows >= {{ least_rows }}
+)
+select spelling, cast(standing as integer) as standing from ranked where standing <= {{ most }}
+
+-- name: detailed
+-- Profiles that also tell apart what items do not: exact numbers, and the rarer values of a column.
+{# In: rows, words, encoding, weighting, numbers (SQL by name), rare (a reading and its rare_values, by name),
+       details (those names, and row_id for one profile for each row). Out: the item bits, group_bits, those, and the counts. #}
+with one_hot as (
+    select {{ encoded(encoding) }}, row_id, group_bits, adverse, weight
+        {% for name, number in numbers.items() %}
+        , {{ number }} as {{ name }}
+        {% endfor %}
+        {% for name in rare %}
+        , coalesce({{ name }}_values.standing, 0) as {{ name }}
+        {% endfor %}
+    from {{ rows }} as counted
+    {% for name, (reading, values) in rare.items() %}
+    left join {{ values }} as {{ name }}_values on {{ name }}_values.spelling = {{ reading }}
+    {% endfor %}
+)
+select {{ bits(words) }}, group_bits, {{ details | join(", ") }}, {{ count_rows(weighting) }}
+from one_hot
+group by {{ bits(words) }}, group_bits, {{ details | join(", ") }}
