@@ -8,6 +8,7 @@ from typing import Any
 
 from dprevent.api.frames import change_frames, with_frames
 from dprevent.api.python_call import python_call
+from dprevent.causes.assess import assess
 from dprevent.errors import OptionError, flag
 from dprevent.findings.audit import run_audit
 from dprevent.findings.impact.table import impact_table
@@ -19,6 +20,7 @@ from dprevent.options.parsing import texts
 from dprevent.outputs.plans import plan_repair
 from dprevent.outputs.side_files import stage_report, stage_side_files
 from dprevent.outputs.writer import writing
+from dprevent.quality.causes import cause_outcomes
 from dprevent.repair.method import Job
 from dprevent.repair.run import METHODS, run_repair
 from dprevent.repair.values import favourable_value
@@ -34,7 +36,7 @@ from dprevent.text import counted
 
 @python_call(CleanOptions)
 def clean(source: Any, **options: Any) -> CleanResult:
-    """Change as few cells as possible, so that an audit finds nothing.
+    """Give back the decisions that the causes took, so that an audit finds nothing.
 
     Takes the keywords of `audit`, and one of `output`, `in_place` and `dry_run`:
 
@@ -66,6 +68,10 @@ def clean(source: Any, **options: Any) -> CleanResult:
             lower_bound=outcome.lower_bound,
             quality=outcome.quality,
             unfinished=outcome.unfinished,
+            causes=cause_outcomes(assessed, outcome.after),
+            values=outcome.values,
+            granted=dict(outcome.granted),
+            choice=outcome.choice,
             before=before,
             after=after,
             table_written=not refused and not given.get("dry_run"),
@@ -78,7 +84,7 @@ def clean(source: Any, **options: Any) -> CleanResult:
             return result
         changes = outcome.result.changes if isinstance(outcome.result, Edits) else None
         stage_side_files(run, writer, found, before)
-        stage_report(run, writer, result, [opened], [found, outcome.after], changes)
+        stage_report(run, writer, result, [opened], [found, outcome.after.audit], changes)
         engine.stages.begin("Writing")
         repaired = as_stored(engine, outcome.result, table, opened.table)
         frames = {**result.frames, **change_frames(plan, repaired)}

@@ -15,6 +15,7 @@ from dprevent.options.gather import gather
 from dprevent.outputs.plans import check_side_files
 from dprevent.outputs.side_files import stage_report, stage_side_files
 from dprevent.outputs.writer import writing
+from dprevent.quality.causes import cause_outcomes
 from dprevent.quality.frequent import counted_in, frequent_rules
 from dprevent.quality.measures import measure_quality
 from dprevent.quality.versions import align, weights_in
@@ -51,7 +52,7 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
         )
         assessed = assess(earlier), assess(later)
         earlier, later = (one.audit for one in assessed)
-        quality = measure_quality(
+        quality, unchecked = measure_quality(
             earlier,
             later,
             frequent,
@@ -63,7 +64,14 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
         left = with_frames(run, summarize(later, impact_table(later)), later)
         notes = (*found.notes, *version.notes)
         result = CompareResult(
-            version.changed, None, found, left, quality, notes, frames=left.frames
+            version.changed,
+            None,
+            found,
+            left,
+            quality,
+            notes,
+            cause_outcomes(*assessed),
+            frames=left.frames,
         )
         stage_side_files(run, writer, later, found)
         stage_report(run, writer, result, [first, second], [earlier, later])

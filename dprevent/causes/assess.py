@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # these load numpy, which the papers' count need not wait for
 class Assessment:
     audit: Audit  # without what the controls explain, and with each finding's cause
     result: AuditResult
+    sources: Sequence[Source] = ()  # where each of its causes falls
     explanation: "Explanation | None" = None
 
 
@@ -63,7 +64,7 @@ def _by_model(audit: Audit) -> Assessment:
         from dprevent.causes.adjusted_verdict import after_controls
 
         result = after_controls(result, controls)
-    return Assessment(assessed.audit, result, explanation)
+    return replace(assessed, result=result, explanation=explanation)
 
 
 def _with_causes(audit: Audit, sources: Sequence[Source], causes: Sequence[Cause]) -> Assessment:
@@ -76,7 +77,7 @@ def _with_causes(audit: Audit, sources: Sequence[Source], causes: Sequence[Cause
         )
     )
     counted = tuple(replace(cause, findings=given.get(cause.name, 0)) for cause in causes)
-    return Assessment(audit, replace(summarize(audit), causes=counted))
+    return Assessment(audit, replace(summarize(audit), causes=counted), sources)
 
 
 def _notes(explanation: "Explanation") -> list[str]:

@@ -13,6 +13,7 @@ from dprevent.causes.levels import LevelSums
 from dprevent.causes.regression import Fit, Regression
 from dprevent.causes.search import Search
 from dprevent.causes.suspects import RIDGE, Suspect
+from dprevent.engines.base import Relation
 from dprevent.findings.audit import Audit
 
 _CONTROL_RIDGE = RIDGE / 100  # so that what a control and another column share is the control's
@@ -63,6 +64,16 @@ class DecisionModel:
     @cached_property
     def coefficients(self) -> Coefficients:
         return self.fit.coefficients
+
+    def each_row(self) -> Relation:
+        """The model's table with one profile for each row, and its row_id."""
+        return self.audit.engine.view(
+            "causes/coded",
+            profiles=self.inputs.profiles(by_row=True),
+            blocks=[sql for _, sql in self.fit.design.blocks if sql.stored],
+            carried=["row_id", *self.audit.terms.layout.columns_named("item_bits")],
+            survey=False,
+        )
 
     def harm(self, effects: Sequence[Coefficients]) -> Floats:
         return self.regression.harm(self.fit, effects)

@@ -26,6 +26,7 @@ from dprevent.options.parsing import Amount, at_least
 
 MeasureName = Literal["elift", "risk-ratio", "risk-difference", "selection-ratio"]
 RepairMethod = Literal[
+    "restore",
     "minimal",
     "rule-protection",
     "group-swap",
@@ -245,9 +246,9 @@ class RepairOptions(Options):
 
     method: Option[RepairMethod, str] = option(
         "NAME",
-        "{default} (default), rule-protection, group-swap, proxy, rule-generalization, "
+        "{default} (default), minimal, rule-protection, group-swap, proxy, rule-generalization, "
         "massage, reweigh, resample or suppress.",
-        default="minimal",
+        default="restore",
         in_policy=False,
     )
     max_changes: Option[Number, Amount] = option(
@@ -257,7 +258,9 @@ class RepairOptions(Options):
         default="50%",
     )
     rank_by: Text = option(
-        "COL", "Among equally useful rows, grant the highest first.", in_policy=False
+        "COL",
+        "Grant the rows with the highest values first, where there is a choice.",
+        in_policy=False,
     )
     passes: Option[int, int | None] = option(
         "N", "Stop a published method after N passes.", at_least(1), in_policy=False

@@ -9,6 +9,7 @@ from dprevent.findings.summary import all_findings
 from dprevent.options.gather import save_config
 from dprevent.outputs.writer import Writer
 from dprevent.results.audits import AuditResult
+from dprevent.results.causes import HOW_LIKELY
 from dprevent.results.evidence import Evidence
 from dprevent.results.repairs import CompareResult
 from dprevent.tables.export import MARKED, export
@@ -64,7 +65,9 @@ def stage_report(
         [finding_values(first, audit) for audit in audits],
         {source.table.label: source.identity() for source in sources},
         seconds,
-        session.engine.numbers("repair/changes.counts", changes=changes) if changes else [],
+        session.engine.numbers("repair/changes.counts", changes=changes, own_part=HOW_LIKELY)
+        if changes
+        else [],
         first.table.records * len(first.table.fields),
     )
     writer.stage(path).write_text(page(result, evidence), encoding="utf-8")

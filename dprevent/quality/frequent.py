@@ -45,9 +45,7 @@ def frequent_rules(audit: Audit) -> FrequentRules:
             profiler = ColumnProfiler(
                 engine, table, terms.settings, fields, roles=roles, compared=cuts
             )
-            items, _ = find_items(
-                profiler, [everyone(terms.rows, support)], cuts, kept=table.names
-            )
+            items, _ = find_items(profiler, [everyone(terms.rows, support)], cuts, kept=table.names)
         roles = roles.reading(profiler.columns)
     length = terms.layout.max_length
     contexts = [column for column in items if column.name not in protected]

@@ -1,11 +1,17 @@
 """What a repair removed, preserved, lost and created."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from dprevent.engines.base import Relation
 from dprevent.findings.audit import Audit
 from dprevent.quality.frequent import FrequentRules
-from dprevent.results.repairs import ColumnQuality, Quality
+from dprevent.quality.others import created_against_others
+from dprevent.results.repairs import ColumnQuality, Created, Quality
+
+_UNCHECKED = (
+    "The protected columns have too many other values to check what the repair did to each."
+)
 
 
 @dataclass(frozen=True)
@@ -26,8 +32,11 @@ def measure_quality(
     *,
     cells: int,
     changed: Relation | None,
-) -> Quality:
-    """`later` are the frequent rules afterwards. `cells` were changed or lost, in the rows `changed`."""
+) -> tuple[Quality, list[str]]:
+    """`later` are the frequent rules afterwards. `cells` were changed or lost, in the rows `changed`.
+
+    With the measures come any notes.
+    """
     engine, terms = before.engine, before.terms
     found = engine.fetch(
         "quality/measures.rule_sets",
@@ -78,6 +87,10 @@ def measure_quality(
         by_column.append(
             ColumnQuality(column, sum(r.found for r in own), sum(r.removed for r in own), rows)
         )
+    others = created_against_others(before, after)
+    created = Counter({terms.groups[row.group_id].label: row.created for row in by_group})
+    created += others or Counter()
+    notes = [_UNCHECKED] if others is None else []
     return Quality(
         ddpd=gone("direct"),
         ddpp=kept("protective"),
@@ -86,7 +99,10 @@ def measure_quality(
         misses_cost=gone("frequent"),
         ghost_cost=gone("frequent", of="after"),
         data_loss=cells / (before.table.records * len(before.table.fields)),
-        created=sum(row.created for row in by_group),
+        created=created.total(),
         rule_length=frequent.layout.max_length,
         by_column=tuple(by_column),
-    )
+        created_against=tuple(
+            Created(*one) for one in sorted(created.items(), key=lambda one: (-one[1], one[0]))
+        ),
+    ), notes

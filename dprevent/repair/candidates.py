@@ -117,6 +117,21 @@ class Candidates:
             key.append("rank_value")
         return UnitColumns(encode(self.terms.layout, columns), frequent, rank, key)
 
+    @property
+    def identifying_texts(self) -> list[str]:
+        """SQL for what a row's hash is taken of: its key, or else all its cells."""
+        table, key = self.audit.table, self.terms.settings.key
+        return list(map(text, [table.field(key, flag("key"))] if key else table.fields))
+
+    def units(self) -> Relation:
+        return self.audit.engine.table(
+            "repair/units.folded",
+            rows=self.rows,
+            unit=self.unit,
+            only_adverse=self.grants_only,
+            any_of=self.roles.protected_bits if self.grants_only else None,
+        )
+
     def queue(self, *, weights: Relation | None, grain: int | None) -> Relation:
         """The units in order. Impact is the total weight of the contexts that a unit lies in.
 
@@ -126,13 +141,7 @@ class Candidates:
         layout = self.frequent or self.terms.layout
         name = "frequent_bits" if self.frequent else "item_bits"
         with engine.scope() as keep:
-            units = engine.table(
-                "repair/units.folded",
-                rows=self.rows,
-                unit=self.unit,
-                only_adverse=self.grants_only,
-                any_of=self.roles.protected_bits if self.grants_only else None,
-            )
+            units = self.units()
             keep.append(
                 engine.table(
                     "repair/units.queue",
@@ -150,7 +159,7 @@ class Candidates:
             return keep[0]
 
     def chosen(self, units: Relation, picks: Relation, fields: Sequence[Field] = ()) -> Relation:
-        table, key = self.audit.table, self.terms.settings.key
+        table = self.audit.table
         return self.audit.engine.view(
             "repair/changes.chosen",
             rows=self.rows,
@@ -159,7 +168,7 @@ class Candidates:
             only_adverse=self.grants_only,
             units=units,
             picks=picks,
-            hashed=list(map(text, [table.field(key, flag("key"))] if key else table.fields)),
+            hashed=self.identifying_texts,
             edited={field.position: text(field) for field in fields},
         )
 

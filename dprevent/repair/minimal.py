@@ -63,6 +63,17 @@ def minimal(job: Job) -> Repair:
         return Repair(keep[0], lower_bound)
 
 
+def quick_bound(job: Job) -> int:
+    """A lower bound on the changes of `minimal`, from the worst findings alone."""
+    audit = job.audit
+    with audit.engine.scope():
+        first = audit.engine.table("findings/summary.counted", findings=audit.findings)
+        if not first.rows:
+            return 0
+        working = WorkingSet(audit, Candidates.of(job, grants_only=True).units())
+        return working.adding(_worst(audit, first), None).program().lower_bound()
+
+
 def _worst(now: Audit, first: Relation) -> Relation:
     return now.engine.table(
         "repair/working_set.worst",

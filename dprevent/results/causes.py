@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from dprevent.results.base import Record
 
+HOW_LIKELY = (
+    "; likely harmed: "  # in a change log, between the name of a cause and a row's probability
+)
+
 
 @dataclass(frozen=True)
 class Cause(Record):

@@ -1,6 +1,7 @@
 """What `clean`, `compare` and `undo` return."""
 
 import dataclasses
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -20,6 +21,14 @@ class ColumnQuality(Record):
 
 
 @dataclass(frozen=True)
+class Created(Record):
+    """New findings against one group, which need not be a protected one."""
+
+    group: str
+    findings: int
+
+
+@dataclass(frozen=True)
 class Quality(Record):
     """Shares from 0 to 1, or None where there was nothing to take a share of."""
 
@@ -30,9 +39,39 @@ class Quality(Record):
     misses_cost: float | None
     ghost_cost: float | None
     data_loss: float
-    created: int  # findings that were not there before
+    created: int  # findings that were not there before, against anyone, named or not
     rule_length: int  # the most context conditions in a frequent rule that was counted
     by_column: tuple[ColumnQuality, ...]
+    created_against: tuple[Created, ...]  # the groups with most of them first
+
+
+@dataclass(frozen=True)
+class CauseOutcome(Record):
+    """The adverse rates of a cause's rows and of those that they are compared with."""
+
+    cause: str
+    rate_before: float | None  # all four are None for a proxy of many rare values
+    rate_after: float | None
+    control_rate_before: float | None
+    control_rate_after: float | None
+    remains: bool  # whether an audit afterwards still reports it
+
+
+@dataclass(frozen=True)
+class ValueChange(Record):
+    column: str
+    old: str
+    new: str
+    cells: int
+
+
+@dataclass(frozen=True)
+class Choice(Record):
+    """Why a table cannot meet both standards."""
+
+    groups: tuple[str, ...]  # they fail the four-fifths rule
+    others: tuple[str, ...]  # they are protected too, and would be wronged by more grants to those
+    columns: tuple[str, ...]  # the rest of the gap runs through these
 
 
 @dataclass(frozen=True)
@@ -45,6 +84,7 @@ class CompareResult(WithFrames):
     after: AuditResult
     quality: Quality
     notes: tuple[str, ...]
+    causes: tuple[CauseOutcome, ...]  # those of the audit before
 
     @property
     def exit_code(self) -> int:
@@ -69,6 +109,9 @@ class CleanResult(CompareResult):
 
     method: str
     unfinished: str | None  # why the method stopped with findings left
+    values: tuple[ValueChange, ...]  # the commonest changes
+    granted: Mapping[str, int]  # by `restore`: for causes, four_fifths and findings
+    choice: Choice | None
     table_written: bool
     written: tuple[str, ...]  # the files, or the table
     refused: str | None  # why the repair was not written

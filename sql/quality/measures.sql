@@ -1,4 +1,4 @@
-{% from "macros/item_bits.sql" import bits, rule_name, same_within, spelled %}
+{% from "macros/item_bits.sql" import bits, group_label, has_all, rule_name, same_within, spelled %}
 {% from "macros/rules.sql" import frequent %}
 
 -- name: rule_sets
@@ -56,6 +56,43 @@ select group_id, count(*) filter (where was = 1) as found,
     count(*) filter (where is_now = 0) as removed, count(*) filter (where was = 0) as created
 from paired
 group by group_id
+
+-- name: new_findings
+-- For each group that was not named, its findings that an earlier audit lacks. The two number their groups apart.
+{# In: later and earlier (findings; or none), later_groups, earlier_groups, named (labels), words. #}
+with created as (
+    select {{ group_label(later_groups) }} as label, {{ bits(words, "context") }}, {{ bits(words, "premise") }} from {{ later }} where counted
+    {% if earlier %}
+    except
+    select {{ group_label(earlier_groups) }}, {{ bits(words, "context") }}, {{ bits(words, "premise") }} from {{ earlier }} where counted
+    {% endif %}
+)
+select label, count(*) as findings from created where label not in ({{ named | literal }}) group by label
+
+-- name: cause_rates
+-- The adverse rate of each cause's rows, and that of the rows that they are compared with.
+{# In: profiles, causes (a CauseRows for each), rows and adverse (the counts to go by). Out: one row, in that order. #}
+with marked as (
+    select {{ rows }} as n, {{ adverse }} as c
+        {% for cause in causes %}
+        , case
+            when not ({{ has_all(cause.context) }}) then 'outside'
+            when {{ has_all(cause.proxy) }} and (group_bits & {{ cause.mask }}) = {{ cause.mask }} then 'own'
+            when (group_bits & {{ cause.barring }}) = 0 then 'control'
+        end as side_{{ loop.index }}
+        {% endfor %}
+    from {{ profiles }}
+)
+select
+    {% for _ in causes %}
+    {% set cause = loop.index %}
+    {% for side in ("own", "control") %}
+    cast(sum(case when side_{{ cause }} = '{{ side }}' then c end) as double)
+        / nullif(sum(case when side_{{ cause }} = '{{ side }}' then n end), 0) as {{ side }}_{{ cause }}{{ "," if loop.first }}
+    {% endfor %}
+    {{ "," if not loop.last }}
+    {% endfor %}
+from marked
 
 -- name: changed_by_group
 -- The changed rows, by the protected conditions that they meet.

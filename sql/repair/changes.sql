@@ -54,7 +54,26 @@ where (case word{% for name in bit_columns %} when {{ loop.index0 }} then {{ nam
 {# In: rows. #}
 select 1 as step, row_id, 0 as place, '' as old, '' as new, '' as reason from {{ rows }} where false
 
--- name: counts
--- The cells changed for each step and reason.
+-- name: later
+-- Changes that come after so many steps.
+{# In: changes, steps. #}
+select step + {{ steps }} as step, row_id, place, old, new, reason from {{ changes }}
+
+-- name: last_step
+-- The number of the last step.
 {# In: changes. #}
-select step, reason, count(*) as cells from {{ changes }} group by step, reason
+select coalesce(max(step), 0) as step from {{ changes }}
+
+-- name: counts
+-- The cells changed for each step and reason, without what a reason says of its own row.
+{# In: changes, own_part (how that starts). #}
+select step, split_part(reason, {{ own_part | literal }}, 1) as reason, count(*) as cells from {{ changes }} group by 1, 2
+
+-- name: by_value
+-- How many cells went from each value to each other.
+{# In: changes, most. #}
+select place, trim(coalesce(old, '')) as old, trim(new) as new, count(*) as cells
+from {{ changes }}
+group by 1, 2, 3
+order by cells desc, 1, 2, 3
+limit {{ most }}

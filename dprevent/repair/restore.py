@@ -1,0 +1,145 @@
+"""`restore`: undo each cause for everyone it fell on, then make the further grants that the verdict needs."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from dprevent.causes.assess import Assessment, assess
+from dprevent.engines.base import Relation
+from dprevent.errors import flag
+from dprevent.findings.audit import run_audit
+from dprevent.model.terms import Group
+from dprevent.repair.draw import lift, undo_causes
+from dprevent.repair.four_fifths import grants_needed
+from dprevent.repair.method import Job, Repair
+from dprevent.repair.minimal import minimal, quick_bound
+from dprevent.results.audits import AuditResult
+from dprevent.results.repairs import Choice
+from dprevent.tables.source import Edits
+from dprevent.tables.updates import apply_changes
+from dprevent.text import listed
+
+_MOST_ROUNDS = 16
+
+
+@dataclass(frozen=True)
+class _Progress:
+    """The grants so far, and a fresh verdict on the table with them."""
+
+    first: Job
+    assessed: Assessment
+    edits: Edits | None = None
+    granted: Counter[str] = field(default_factory=Counter)  # by purpose
+
+    @property
+    def result(self) -> AuditResult:
+        return self.assessed.result
+
+    @property
+    def job(self) -> Job:
+        return replace(self.first, audit=self.assessed.audit, assessed=self.assessed)
+
+    def adding(self, changes: Relation, purpose: str) -> "_Progress":
+        if not changes.rows:
+            return self
+        before, granted = self.first.audit, self.granted + Counter({purpose: changes.rows})
+        engine = before.engine
+        if self.edits:
+            steps = engine.one("repair/changes.last_step", changes=self.edits.changes).step
+            later = engine.view("repair/changes.later", changes=changes, steps=steps)
+            changes = engine.union_table([self.edits.changes, later])
+        edits = apply_changes(engine, before.table, changes)
+        assessed = assess(run_audit(engine, edits.table, before.terms, "Auditing the result"))
+        engine.stages.begin("Repairing")
+        return _Progress(self.first, assessed, edits, granted)
+
+    def without_causes(self) -> "_Progress":
+        return self.adding(undo_causes(self.job), "causes") if self.result.causes else self
+
+    def without_findings(self) -> "_Progress":
+        return self.adding(minimal(self.job).changes, "findings")
+
+
+def restore(job: Job) -> Repair:
+    if job.audit.terms.settings.all_findings:  # there are no causes, and no four-fifths rule
+        return minimal(job)
+    assert job.assessed
+    now, choice = _settled(_Progress(job, job.assessed).without_causes())
+    if not now.edits:
+        none = job.audit.engine.table("repair/changes.none", rows=job.audit.rows)
+        return Repair(none, 0, _unfinished(now, choice), choice=choice)
+    return Repair(
+        now.edits.changes,
+        min(quick_bound(job), now.edits.changes.rows),
+        _unfinished(now, choice),
+        applied=(now.edits, now.assessed),
+        granted=now.granted,
+        choice=choice,
+    )
+
+
+def _settled(start: _Progress) -> tuple[_Progress, Choice | None]:
+    """Spread grants first, since they also remove most findings, and wrong nobody in any one context."""
+    now = start
+    for _ in range(_MOST_ROUNDS):
+        earlier = now
+        if needed := grants_needed(now.assessed):
+            now = now.adding(lift(now.job, needed), "four_fifths")
+            if wronged := _newly_wronged(earlier, now, needed):
+                stopped = start.without_findings()
+                if still := grants_needed(stopped.assessed):
+                    return stopped, _choice(start, still, wronged)
+                now = start = stopped
+        elif now.result.direct or now.result.indirect:
+            now = now.without_findings()
+        else:
+            now = now.without_causes()
+        if now is earlier:
+            break
+    return now, None
+
+
+def _newly_wronged(before: _Progress, after: _Progress, lifted: Mapping[Group, int]) -> list[str]:
+    """The other protected groups of the same columns, that these grants gave a cause."""
+    known = {cause.name for cause in before.result.causes}
+    return sorted(
+        {
+            source.group.label
+            for source in after.assessed.sources
+            if source.name not in known and not source.proxy
+            if all(source.group.mask & group.mask != group.mask for group in lifted)
+            if any(set(source.group.columns) & set(group.columns) for group in lifted)
+        }
+    )
+
+
+def _choice(start: _Progress, failing: Mapping[Group, int], wronged: list[str]) -> Choice:
+    shares: Counter[str] = Counter()
+    for group in failing:
+        for through in start.result.groups[group.id].through:
+            shares[through.column] += round(1000 * through.share)
+    controls = start.first.audit.terms.controls
+    return Choice(
+        groups=tuple(group.label for group in failing),
+        others=tuple(wronged),
+        columns=tuple(name for name, _ in shares.most_common() if name not in controls),
+    )
+
+
+def _unfinished(now: _Progress, choice: Choice | None) -> str | None:
+    if choice:
+        through = (
+            f" The rest of the gap runs through {listed(choice.columns)}." if choice.columns else ""
+        )
+        return (
+            f"This table cannot meet both standards. To bring {' and '.join(choice.groups)} up to four "
+            f"fifths would favour them over their like in {' and '.join(choice.others)}, who are "
+            f"protected too.{through} Say which columns are legitimate with "
+            + flag("explained_by")
+            + ", or which are not with "
+            + flag("proxy")
+            + ", or protect only the one group."
+        )
+    if now.result.verdict == "findings":
+        return "It stopped, since each further grant gave another group a finding or a cause."
+    return None
