@@ -30,7 +30,7 @@ class Controls:
     @classmethod
     def of(cls, audit: Audit, rows: Relation | None = None) -> "Controls":
         """On all of an audit's rows, or on some of them."""
-        terms, inputs = audit.terms, Inputs(audit)
+        terms, inputs = audit.terms, Inputs(audit, list(audit.terms.layout.columns))
         numeric = {r.column for r in terms.readings if r.kind in ("number", "date")}
         rare_levels = 2 * MOST_RARE_LEVELS // max(len(set(terms.controls) - numeric), 1)
         factors = [
@@ -38,14 +38,7 @@ class Controls:
             for name in terms.controls
         ]
         ridge = max(_RIDGE, 1e-11 * terms.rows)
-        regression = Regression.of(
-            audit.engine,
-            inputs.profiles(rows),
-            dict.fromkeys(factors, ridge),
-            terms.layout.columns_named("item_bits"),
-            survey=bool(terms.roles.survey_scale),
-        )
-        return cls(audit, regression)
+        return cls(audit, Regression.of(inputs, dict.fromkeys(factors, ridge), rows))
 
     def expected_rules(self) -> Relation:
         """The audit's rules, with the adverse rows that the controls alone would give them.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from dprevent.causes.factors import Factor
+from dprevent.causes.factors import BlockSql, Factor
 from dprevent.columns.expressions import row_number, row_text
 from dprevent.engines.base import Relation, Row
 from dprevent.engines.templates import literal
@@ -14,6 +14,7 @@ from dprevent.model.layout import ItemColumn
 from dprevent.terms.profiles import encode
 
 MOST_COLUMNS = 20
+_MANY_PROFILES, _SOME_BEARING = 200_000, 2.0
 MOST_RARE_LEVELS = 1_000  # in all columns together
 LEAST_LEVEL_ROWS = 10  # of a value in a context column that has an effect of its own
 
@@ -23,11 +24,28 @@ class Inputs:
     """Makes factors, and notes which details their SQL needs beside a profile's items."""
 
     audit: Audit
+    columns: list[ItemColumn]  # those whose items the profiles must keep apart
     numbers: dict[str, str] = field(default_factory=dict)
     rare: dict[str, tuple[str, Relation]] = field(default_factory=dict)
 
-    def profiles(self, rows: Relation | None = None, *, by_row: bool = False) -> Relation:
-        """Those of the audit, or of some other `rows` that are read as its own are."""
+    def coded(
+        self, blocks: Sequence[BlockSql], rows: Relation | None = None, *, by_row: bool = False
+    ) -> Relation:
+        """The model's table, for the audit's rows or for some of them."""
+        terms = self.audit.terms
+        masks = terms.layout.masks(tuple(self.columns))
+        codes = len(blocks) + sum(bool(block.number) for block in blocks)
+        return self.audit.engine.table(
+            "causes/coded",
+            profiles=self._profiles(rows, by_row=by_row),
+            blocks=blocks,
+            masks=masks,
+            by_row=by_row,
+            counts=terms.roles.counts,
+            keys=1 + len(masks) + int(by_row) + codes,
+        )
+
+    def _profiles(self, rows: Relation | None, *, by_row: bool) -> Relation:
         audit, details = self.audit, [*self.numbers, *self.rare]
         if not (details or rows or by_row):
             return audit.profiles
@@ -35,12 +53,10 @@ class Inputs:
         return audit.engine.view(
             "causes/profiles.detailed",
             rows=rows or audit.rows,
-            words=audit.words,
-            encoding=encode(terms.layout, terms.roles.columns),
+            encoding=encode(terms.layout, terms.roles.columns, only=self.columns),
             weighting=terms.roles.weighting,
             numbers=self.numbers,
             rare=self.rare,
-            details=[*details, "row_id"] if by_row else details or ["adverse"],
         )
 
     def context(self, column: ItemColumn, *, rare_levels: int) -> Factor:
@@ -126,19 +142,25 @@ class Inputs:
         return min(values.rows, most), detail
 
 
-def context_factors(inputs: Inputs) -> tuple[list[Factor], list[str]]:
+def context_factors(audit: Audit) -> tuple[Inputs, list[Factor], list[str]]:
     """The context columns as factors, and the names of those that a wide table leaves out."""
-    terms = inputs.audit.terms
-    item_rules = [rule for rule in inputs.audit.short_rules if rule.size <= 1]
-    by_column = _rules_by_column(inputs.audit, item_rules)
+    terms = audit.terms
+    item_rules = [rule for rule in audit.short_rules if rule.size <= 1]
+    by_column = _rules_by_column(audit, item_rules)
     wholes = {rule.group_id: rule for rule in item_rules if not rule.size}
     chosen = {*terms.controls, *terms.illegitimate}
-    ranked = sorted(
-        terms.layout.by_name,
-        key=lambda c: (c.name not in chosen, -round(_bearing(by_column[c.name], wholes), 6)),
-    )
+    bearings = {
+        column.name: math.inf
+        if column.name in chosen
+        else round(_bearing(by_column[column.name], wholes), 6)
+        for column in terms.layout.columns
+    }
+    ranked = sorted(terms.layout.by_name, key=lambda column: -bearings[column.name])
+    if audit.profiles.rows > _MANY_PROFILES:  # so many rows would show any bearing
+        ranked = [column for column in ranked if bearings[column.name] > _SOME_BEARING]
     most = max(MOST_COLUMNS, len(chosen))
     columns = [column for column in terms.layout.by_name if column in ranked[:most]]
+    inputs = Inputs(audit, columns)
     missing = {reading.column: reading.missing for reading in terms.readings}
     scattered = []
     for column in columns:
@@ -152,7 +174,7 @@ def context_factors(inputs: Inputs) -> tuple[list[Factor], list[str]]:
         inputs.context(c, rare_levels=MOST_RARE_LEVELS // len(scattered) if c in scattered else 0)
         for c in columns
     ]
-    return factors, [column.name for column in ranked[most:]]
+    return inputs, factors, [column.name for column in ranked[most:]]
 
 
 def _rules_by_column(audit: Audit, item_rules: Sequence[Row]) -> dict[str, list[Row]]:

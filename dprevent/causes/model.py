@@ -32,16 +32,13 @@ class DecisionModel:
     @classmethod
     def of(cls, audit: Audit, level: float) -> "DecisionModel":
         """`level` is how often a table of random decisions may be given a direct cause."""
-        engine, terms = audit.engine, audit.terms
-        inputs = Inputs(audit)
-        columns, screened_out = context_factors(inputs)
+        terms = audit.terms
+        inputs, columns, screened_out = context_factors(audit)
         ridges = {
             factor: _CONTROL_RIDGE if factor.column in terms.controls else RIDGE
             for factor in [*columns, *inputs.protected()]
         }
-        words = terms.layout.columns_named("item_bits")
-        survey = bool(terms.roles.survey_scale)
-        base = Regression.of(engine, inputs.profiles(), ridges, words, survey=survey)
+        base = Regression.of(inputs, ridges)
         giving_away = [
             factor
             for factor in columns
@@ -67,13 +64,8 @@ class DecisionModel:
 
     def each_row(self) -> Relation:
         """The model's table with one profile for each row, and its row_id."""
-        return self.audit.engine.view(
-            "causes/coded",
-            profiles=self.inputs.profiles(by_row=True),
-            blocks=[sql for _, sql in self.fit.design.blocks if sql.stored],
-            carried=["row_id", *self.audit.terms.layout.columns_named("item_bits")],
-            survey=False,
-        )
+        stored = [sql for _, sql in self.fit.design.blocks if sql.stored]
+        return self.inputs.coded(stored, by_row=True)
 
     def harm(self, effects: Sequence[Coefficients]) -> Floats:
         return self.regression.harm(self.fit, effects)

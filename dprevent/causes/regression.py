@@ -10,6 +10,7 @@ import numpy as np
 
 from dprevent.causes.design import Coefficients, Design, Features
 from dprevent.causes.factors import EVERYONE, Factor, Floats, pack
+from dprevent.causes.inputs import Inputs
 from dprevent.causes.levels import LevelSums, sum_levels
 from dprevent.engines.base import Engine, Relation
 
@@ -57,24 +58,12 @@ class Regression:
 
     @classmethod
     def of(
-        cls,
-        engine: Engine,
-        profiles: Relation,
-        ridges: Mapping[Factor, float],
-        carried: Sequence[str],
-        *,
-        survey: bool,
+        cls, inputs: Inputs, ridges: Mapping[Factor, float], rows: Relation | None = None
     ) -> "Regression":
-        """`carried` are the columns of the profiles that factors which are added later may use."""
-        ridges = {EVERYONE: min(ridges.values(), default=1e-6), **ridges}
+        """On the audit's rows, or on some of them."""
+        engine, ridges = inputs.audit.engine, {EVERYONE: min(ridges.values()), **ridges}
         bare = Design(pack(ridges), (), {})
-        table = engine.table(
-            "causes/coded",
-            profiles=profiles,
-            blocks=[sql for _, sql in bare.blocks],
-            carried=carried,
-            survey=survey,
-        )
+        table = inputs.coded([sql for _, sql in bare.blocks], rows)
         levels = sum_levels(engine, table, bare.blocks)
         features = {f: Features.of(f, levels[f], ridge) for f, ridge in ridges.items()}
         return cls(engine, table, replace(bare, features=features), levels)

@@ -20,10 +20,10 @@ from dprevent.findings.audit import Audit
 from dprevent.model.columns import Match
 
 LONGEST_CONTEXT = 2
-MOST_TERMS = 16
+MOST_TERMS = 12
 _MOST_ROUNDS = 8
 _FETCHED, _TESTED = 60, 12  # guesses of each length that come back, and of all that are tested
-_ROUGH, _CLOSE = 1.0, 0.01  # tolerances of a fit
+_CLOSE = 0.01  # the tolerance of the last fit
 _INDEPENDENT = 0.8  # how much of its z a suspect must keep beside another, to join in one round
 
 
@@ -45,6 +45,8 @@ class Search:
     def __init__(self, audit: Audit, base: Regression, level: float, tests: Mapping[int, int]):
         """Contexts of length j share `level` / 2^(j + 1) among their `tests`, as findings do."""
         self._audit, self._base = audit, base
+        # The score test makes up for a fit that has not quite ended, and a large table's z are large.
+        self._rough = max(1.0, audit.terms.rows / 10_000)
         self._longest = min(LONGEST_CONTEXT, audit.terms.layout.max_length)
         self._thresholds = [
             -NormalDist().inv_cdf(level / 2 ** (length + 1) / tests.get(length, 1))
@@ -53,7 +55,7 @@ class Search:
         self._items, self._item_table, self._item_blocks = self._number_items()
 
     def run(self) -> Found:
-        found = Found(self._base, self._base.fit(self._base.start(), tolerance=_ROUGH), {})
+        found = Found(self._base, self._base.fit(self._base.start(), tolerance=self._rough), {})
         tried = {frozenset[Suspect]()}
         for _ in range(_MOST_ROUNDS):
             if len(found.z) >= MOST_TERMS or not (grown := self._grown(found)):
@@ -158,7 +160,7 @@ class Search:
             at.gradient[own],
             at.curvature[np.ix_(own, own)],
         )
-        return Found(model, model.fit(start, tolerance=_ROUGH), {**found.z, **added})
+        return Found(model, model.fit(start, tolerance=self._rough), {**found.z, **added})
 
     def _pruned(self, found: Found) -> Found:
         """Without the suspects that the others make needless, the weakest first."""
@@ -177,7 +179,7 @@ class Search:
                 continue
             left = {suspect: z for suspect, z in found.z.items() if suspect != weakest}
             model = self._with(list(left))
-            found = Found(model, model.fit(found.fit.coefficients, tolerance=_ROUGH), left)
+            found = Found(model, model.fit(found.fit.coefficients, tolerance=self._rough), left)
         return found
 
     def _wald_z(self, fit: Fit, suspect: Suspect) -> float:
@@ -189,7 +191,7 @@ class Search:
         if found.fit.coefficients[suspect.factor][GROUP_TERM] < 1:
             return False
         terms = {one.factor: CONTEXT_ALONE if one == suspect else BOTH_TERMS for one in found.z}
-        without = self._base.adding(terms).fit(found.fit.coefficients, tolerance=_ROUGH)
+        without = self._base.adding(terms).fit(found.fit.coefficients, tolerance=self._rough)
         ratio = 2 * (found.fit.log_likelihood - without.log_likelihood)
         return ratio >= self._threshold(suspect) ** 2
 

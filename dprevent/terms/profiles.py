@@ -1,6 +1,6 @@
 """The one-hot table: each row's items as bits, with equal rows folded into one profile."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dprevent.columns.expressions import holds, row_text
@@ -22,9 +22,13 @@ class ColumnBits:
 Encoding = list[list[ColumnBits]]  # for each word
 
 
-def encode(layout: Layout, columns: Mapping[str, Column]) -> Encoding:
+def encode(
+    layout: Layout, columns: Mapping[str, Column], only: Sequence[ItemColumn] | None = None
+) -> Encoding:
+    """Of all the layout's columns, or `only` some."""
+    wanted = layout.columns if only is None else only
     return [
-        [_column_bits(column, word, columns) for column in layout.columns if word in column.words]
+        [_column_bits(column, word, columns) for column in wanted if word in column.words]
         for word in layout.words
     ]
 

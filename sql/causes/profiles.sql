@@ -1,6 +1,6 @@
 {# What the model needs of the rows beyond their items. #}
 {% from "macros/counts.sql" import count_rows %}
-{% from "macros/item_bits.sql" import bits, encoded %}
+{% from "macros/item_bits.sql" import encoded %}
 {% from "macros/text.sql" import fold %}
 
 -- name: rare_values
@@ -25,22 +25,22 @@ ranked as (
 select spelling, cast(standing as integer) as standing from ranked where standing <= {{ most }}
 
 -- name: detailed
--- Profiles that also tell apart what items do not: exact numbers, and the rarer values of a column.
-{# In: rows, words, encoding, weighting, numbers (SQL by name), rare (a reading and its rare_values, by name),
-       details (those names, and row_id for one profile for each row). Out: the item bits, group_bits, those, and the counts. #}
-with one_hot as (
-    select {{ encoded(encoding) }}, row_id, group_bits, adverse, weight
-        {% for name, number in numbers.items() %}
-        , {{ number }} as {{ name }}
-        {% endfor %}
-        {% for name in rare %}
-        , coalesce({{ name }}_values.standing, 0) as {{ name }}
-        {% endfor %}
-    from {{ rows }} as counted
-    {% for name, (reading, values) in rare.items() %}
-    left join {{ values }} as {{ name }}_values on {{ name }}_values.spelling = {{ reading }}
+-- Each row as a profile that also tells apart what items do not: exact numbers, and the rarer values of a column.
+{# In: rows, encoding, weighting, numbers (SQL by name), rare (a reading and its rare_values, by name).
+   Out: row_id, the item bits, group_bits, those, and the counts. #}
+select row_id, {{ encoded(encoding) }}, group_bits,
+    {% for name, number in numbers.items() %}
+    {{ number }} as {{ name }},
     {% endfor %}
-)
-select {{ bits(words) }}, group_bits, {{ details | join(", ") }}, {{ count_rows(weighting) }}
-from one_hot
-group by {{ bits(words) }}, group_bits, {{ details | join(", ") }}
+    {% for name in rare %}
+    coalesce({{ name }}_values.standing, 0) as {{ name }},
+    {% endfor %}
+    {% if weighting == "survey" %}
+    1 as n, adverse as c, weight as wn, weight * adverse as wc, cast(weight as double) * weight as ww
+    {% else %}
+    weight as n, weight * adverse as c
+    {% endif %}
+from {{ rows }} as counted
+{% for name, (reading, values) in rare.items() %}
+left join {{ values }} as {{ name }}_values on {{ name }}_values.spelling = {{ reading }}
+{% endfor %}
