@@ -7,8 +7,6 @@ from dprevent.api.python_call import python_call
 from dprevent.causes.assess import assess
 from dprevent.findings.audit import run_audit
 from dprevent.findings.impact.strata import resolve_strata
-from dprevent.findings.impact.table import impact_table
-from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
 from dprevent.options.declarations import AuditOptions
 from dprevent.options.gather import gather
@@ -41,8 +39,9 @@ def audit(source: Any, **options: Any) -> AuditResult:
         strata = None
         if "by" in given:
             terms, strata = resolve_strata(engine, table, terms, given["by"])
-        found = run_audit(engine, table, terms)
-        result = with_frames(run, summarize(found, impact_table(found, strata)), found)
+        assessed = assess(run_audit(engine, table, terms), strata)
+        found = assessed.audit
+        result = with_frames(run, assessed.result, found)
         stage_side_files(run, writer, found, result)
         stage_query(run, writer, opened, found)
         stage_report(run, writer, result, [opened], [found])

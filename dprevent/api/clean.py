@@ -11,8 +11,6 @@ from dprevent.api.python_call import python_call
 from dprevent.causes.assess import assess
 from dprevent.errors import OptionError, flag
 from dprevent.findings.audit import run_audit
-from dprevent.findings.impact.table import impact_table
-from dprevent.findings.summary import summarize
 from dprevent.model.settings import RepairSettings, Settings
 from dprevent.options.declarations import CleanOptions
 from dprevent.options.gather import gather
@@ -25,7 +23,7 @@ from dprevent.repair.method import Job
 from dprevent.repair.run import METHODS, run_repair
 from dprevent.repair.values import favourable_value
 from dprevent.results.audits import AuditResult
-from dprevent.results.repairs import CleanResult
+from dprevent.results.repairs import CleanResult, verdict_after
 from dprevent.tables.session import names_new_tables, session
 from dprevent.tables.source import Edits
 from dprevent.tables.structs import as_stored
@@ -54,11 +52,11 @@ def clean(source: Any, **options: Any) -> CleanResult:
         terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
         if METHODS[how.method].grants:
             favourable_value(decision, how.change_to)  # fail now, and not on the day it matters
-        found = run_audit(engine, table, terms)
-        before = with_frames(run, summarize(found, impact_table(found)), found)
-        outcome = run_repair(Job(found, how, decision))
-        after = with_frames(
-            run, summarize(outcome.after, impact_table(outcome.after)), outcome.after
+        assessed = assess(run_audit(engine, table, terms))
+        found = assessed.audit
+        outcome = run_repair(Job(found, how, decision, assessed))
+        before, after = (
+            with_frames(run, one.result, one.audit) for one in (assessed, outcome.after)
         )
         limited = "max_changes" in given or not METHODS[how.method].reshapes
         refused = _refusal(outcome.changed if limited else 0, how, before, after, in_place=in_place)
@@ -145,7 +143,7 @@ def _refusal(
             + flag("alpha")
             + ", or name fewer groups."
         )
-    if in_place and after.verdict_of_findings == "findings":
+    if in_place and verdict_after(how.method, after) == "findings":
         return (
             "The repair leaves findings, so it was not written in place. Use "
             + flag("o")

@@ -7,8 +7,6 @@ from dprevent.api.frames import with_frames
 from dprevent.api.python_call import python_call
 from dprevent.causes.assess import assess
 from dprevent.findings.audit import run_audit
-from dprevent.findings.impact.table import impact_table
-from dprevent.findings.summary import summarize
 from dprevent.model.settings import Settings
 from dprevent.options.declarations import CompareOptions
 from dprevent.options.gather import gather
@@ -60,8 +58,7 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
             cells=version.cells,
             changed=version.differences,
         )
-        found = with_frames(run, summarize(earlier, impact_table(earlier)), earlier)
-        left = with_frames(run, summarize(later, impact_table(later)), later)
+        found, left = (with_frames(run, one.result, one.audit) for one in assessed)
         notes = (*found.notes, *version.notes)
         result = CompareResult(
             version.changed,

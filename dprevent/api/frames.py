@@ -4,8 +4,8 @@ To offer another of an audit, add a line to `AUDIT_FRAMES`, and its name to `Fra
 """
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from dataclasses import fields, replace
+from typing import Any, get_args
 
 from dprevent.api.python_call import keeping_frames
 from dprevent.engines.base import Relation
@@ -14,6 +14,7 @@ from dprevent.findings.impact.flat import impact_rows
 from dprevent.findings.summary import all_findings
 from dprevent.outputs.plans import Plan
 from dprevent.results.audits import AuditResult
+from dprevent.results.causes import Cause
 from dprevent.tables.change_log import log_rows
 from dprevent.tables.session import Session
 from dprevent.tables.source import Edits, Table
@@ -26,6 +27,8 @@ def with_frames(run: Session, result: AuditResult, audit: Audit) -> AuditResult:
     if not keeping_frames.get():
         return result
     frames = {name: _fetch(run, rows(audit)) for name, rows in AUDIT_FRAMES.items()}
+    if not audit.terms.settings.all_findings:
+        frames["causes"] = _causes_frame(result)
     if result.impact:
         rows = impact_rows(run.files, result)
         frames["impact"] = run.files.arrow("engines/relations.everything", relation=rows)
@@ -40,6 +43,14 @@ def change_frames(plan: Plan, repair: Edits | Table) -> dict[str, Any]:
     parts = source.parts if table.ordered else None
     log = log_rows(source.engine, table, repair, about={}, key=plan.key, parts=parts, old_text=None)
     return {"changes": _fetch(plan.session, log).select(_CHANGE_COLUMNS)}
+
+
+def _causes_frame(result: AuditResult) -> Any:
+    import pyarrow as pa
+
+    kinds = {str: pa.string(), int: pa.int64(), float: pa.float64()}
+    schema = [(one.name, kinds[(get_args(one.type) or [one.type])[0]]) for one in fields(Cause)]
+    return pa.Table.from_pylist([vars(cause) for cause in result.causes], pa.schema(schema))
 
 
 def _fetch(run: Session, rows: Relation) -> Any:

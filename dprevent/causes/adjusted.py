@@ -65,6 +65,11 @@ class Controls:
         counts = recounter(engine, audit.counts, terms.layout, _SCALE * terms.rows)(profiles)
         return pair_up(engine, terms, counts, ("n", "c"), audit.members)
 
+    def are_controls(self, others: Group, group: Group) -> bool:
+        """Whether one group is just the control rows of another."""
+        whole = self.regression.levels[EVERYONE]
+        return bool((whole.members(others.mask) == whole.controls(group.mask, group.barring)).all())
+
     def adjusted(self, group: Group, against: Group | None = None) -> Adjusted | None:
         """Against another group, or else its control rows. None if either side has no rows."""
         whole = self.regression.levels[EVERYONE]
@@ -84,17 +89,20 @@ class Controls:
         model = without.adding({factor: _IN_GROUP})
         fit = _converged(model)
         log_odds, error = fit.contrast({factor: np.ones(1)})
+        z: float | None
         if error and not (own.is_pure or theirs.is_pure):
             z = log_odds / error
         else:  # by the likelihood ratio, which an empty cell does not upset
             gain = fit.log_likelihood - _converged(without).log_likelihood
             z, error = math.sqrt(2 * max(gain, 0)), None
+            if z < 0.1 and not _decides_all(fit, own, theirs):
+                z = None  # the controls tell who is in the group, so nothing can be told apart
         (harm,) = model.harm(fit, [{factor: np.array([log_odds])}])
         gap = float(harm.sum()) / own.trials
         would_be_favoured = 1 - own.rate + gap
         return Adjusted(
             *odds_ratio(log_odds, error),
-            p=two_sided_p(z),
+            p=None if z is None else two_sided_p(z),
             gap=round(gap, 5) + 0.0,
             impact_ratio=rounded((1 - own.rate) / would_be_favoured, 4)
             if would_be_favoured > 0.01 / own.trials
@@ -104,6 +112,13 @@ class Controls:
 
 def _membership(group: Group) -> Factor:
     return Factor(2, f"case when (group_bits & {group.mask}) = {group.mask} then 1 else 0 end")
+
+
+def _decides_all(fit: Fit, *sides: Tally) -> bool:
+    """Whether a fit leaves next to none of the doubt about each decision that a single rate would."""
+    events, trials = sum(side.events for side in sides), sum(side.trials for side in sides)
+    at_one_rate = sum(n * math.log(n / trials) for n in (events, trials - events) if n > 0)
+    return fit.log_likelihood >= 0.05 * at_one_rate - 1
 
 
 def _converged(model: Regression) -> Fit:

@@ -2,7 +2,7 @@
 
 import math
 
-from dprevent.causes.claims import Source
+from dprevent.causes.claims import Scope
 from dprevent.causes.effects import Tally, odds_ratio, two_sided_p
 from dprevent.engines.base import Row
 from dprevent.findings.audit import Audit
@@ -11,13 +11,13 @@ from dprevent.results.causes import Cause
 _FETCHED, _MOST_CAUSES = 2_000, 16
 
 
-def folded_rules(audit: Audit) -> list[tuple[Source, Cause]]:
+def folded_rules(audit: Audit) -> list[tuple[Scope, Cause]]:
     """The widest rules. One whose premise has the proxy of a wider one is only a part of that."""
     terms, layout = audit.terms, audit.terms.layout
     rules = audit.engine.fetch(
         "causes/redlining.widest", findings=audit.findings, words=audit.words, most=_FETCHED
     )
-    folded: list[tuple[Source, Cause]] = []
+    folded: list[tuple[Scope, Cause]] = []
     for rule in rules:
         context, premise = (layout.items(layout.bits_in(rule, n)) for n in ("context", "premise"))
         if len(folded) < _MOST_CAUSES and not any(set(s.proxy) <= set(premise) for s, _ in folded):
@@ -25,7 +25,7 @@ def folded_rules(audit: Audit) -> list[tuple[Source, Cause]]:
             group = terms.groups[rule.group_id]
             labels = (" & ".join(item.label for item in part) for part in (context, proxy))
             cause = _cause(rule, group.label, *labels)
-            folded.append((Source(cause.name, group, tuple(context), tuple(proxy)), cause))
+            folded.append((Scope(cause.name, group, tuple(context), tuple(proxy)), cause))
     return sorted(folded, key=lambda pair: -pair[1].harmed)
 
 

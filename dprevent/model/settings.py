@@ -11,12 +11,12 @@ from dprevent.options.option import group
 from dprevent.options.parsing import exact, texts
 
 STANDARDS_WITH_IMPACT = ("default", "selection-ratio")
-_EXCLUSIVE = [("weight", "survey_weight"), ("background", "background_rules"), ("by", "sql")] + [
+_EXCLUSIVE = [("weight", "survey_weight"), ("background", "background_rules"), ("by", "sql")]
+_EXCLUSIVE += [("all_findings", "proxy")] + [
     (outside, needs_groups)
     for outside in ("background", "background_rules")
-    for needs_groups in ("reference", "explained_by", "by", "impact")
+    for needs_groups in ("reference", "explained_by", "proxy", "by", "impact")
 ]
-_EXCLUSIVE.append(("all_findings", "proxy"))
 
 
 @group
@@ -60,11 +60,6 @@ class Settings(Formats, TermOptions):
     def wanted(self) -> tuple[str, ...]:
         """Conditions whose columns the table must have, by which its header is found."""
         return self.adverse[:1] + (() if self.outside else self.protected)
-
-    @property
-    def default_standard(self) -> bool:
-        """Whether findings, the four-fifths rule and causes all count."""
-        return "measure" not in self.given and not self.all_findings
 
     @property
     def by_reference(self) -> bool:

@@ -18,22 +18,20 @@ class _CauseRows:
 
 
 def cause_outcomes(before: Assessment, after: Assessment) -> tuple[CauseOutcome, ...]:
-    if not before.sources:
+    if not before.scopes:
         return ()
     layout, rows = before.audit.terms.layout, []
-    for source in before.sources:
-        context, proxy = (
-            layout.encode(part.__contains__) for part in (source.context, source.proxy)
-        )
-        by_group = (0, 0) if source.proxy else (source.group.mask, source.group.barring)
+    for scope in before.scopes:
+        context, proxy = (layout.encode(part.__contains__) for part in (scope.context, scope.proxy))
+        by_group = (0, 0) if scope.proxy else (scope.group.mask, scope.group.barring)
         rows.append(_CauseRows(context, proxy, *by_group))
     earlier, later = (_rates(one.audit, rows) for one in (before, after))
     remaining = {cause.name for cause in after.result.causes}
     outcomes = []
-    for n, (source, cause) in enumerate(zip(before.sources, before.result.causes, strict=True)):
+    for n, (scope, cause) in enumerate(zip(before.scopes, before.result.causes, strict=True)):
         rates = [rates[2 * n + side] for side in (0, 1) for rates in (earlier, later)]
         own, own_after, control, control_after = (
-            [None] * 4 if cause.proxy and not source.proxy else rates
+            [None] * 4 if cause.proxy and not scope.proxy else rates
         )
         outcomes.append(
             CauseOutcome(

@@ -29,10 +29,10 @@ def undo_causes(job: Job) -> Relation:
             encoding=encode(layout, audit.terms.roles.columns),
             premises=[
                 (
-                    layout.encode((*source.context, *source.proxy).__contains__),
+                    layout.encode((*scope.context, *scope.proxy).__contains__),
                     1 - c.expected / c.adverse,
                 )
-                for source, c in zip(assessed.sources, causes, strict=True)
+                for scope, c in zip(assessed.scopes, causes, strict=True)
             ],
         )
     return _draw(job, likelihoods, [cause.name for cause in causes], says_share=HOW_LIKELY)

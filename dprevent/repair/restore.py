@@ -1,7 +1,7 @@
 """`restore`: undo each cause for everyone it fell on, then make the further grants that the verdict needs."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from dprevent.causes.assess import Assessment, assess
@@ -10,7 +10,7 @@ from dprevent.errors import flag
 from dprevent.findings.audit import run_audit
 from dprevent.model.terms import Group
 from dprevent.repair.draw import lift, undo_causes
-from dprevent.repair.four_fifths import grants_needed
+from dprevent.repair.four_fifths import failing_groups, grants_needed
 from dprevent.repair.method import Job, Repair
 from dprevent.repair.minimal import minimal, quick_bound
 from dprevent.results.audits import AuditResult
@@ -64,7 +64,9 @@ def restore(job: Job) -> Repair:
     if job.audit.terms.settings.all_findings:  # there are no causes, and no four-fifths rule
         return minimal(job)
     assert job.assessed
-    now, choice = _settled(_Progress(job, job.assessed).without_causes())
+    now, choice = _settled(
+        _Progress(job, job.assessed).without_causes(), failing_groups(job.assessed.result)
+    )
     if not now.edits:
         none = job.audit.engine.table("repair/changes.none", rows=job.audit.rows)
         return Repair(none, 0, _unfinished(now, choice), choice=choice)
@@ -78,18 +80,21 @@ def restore(job: Job) -> Repair:
     )
 
 
-def _settled(start: _Progress) -> tuple[_Progress, Choice | None]:
-    """Spread grants first, since they also remove most findings, and wrong nobody in any one context."""
+def _settled(start: _Progress, owed: set[str]) -> tuple[_Progress, Choice | None]:
+    """Spread grants first, since they also remove most findings, and wrong nobody in any one context.
+
+    A group that has failed the four-fifths rule is `owed` all the way up to it, chance or no chance.
+    """
     now = start
     for _ in range(_MOST_ROUNDS):
-        earlier = now
-        if needed := grants_needed(now.assessed):
+        earlier, owed = now, owed | failing_groups(now.result)
+        if needed := grants_needed(now.assessed, owed):
             now = now.adding(lift(now.job, needed), "four_fifths")
             if wronged := _newly_wronged(earlier, now, needed):
                 stopped = start.without_findings()
-                if still := grants_needed(stopped.assessed):
+                if still := failing_groups(stopped.result):
                     return stopped, _choice(start, still, wronged)
-                now = start = stopped
+                now, start, owed = stopped, stopped, set()
         elif now.result.direct or now.result.indirect:
             now = now.without_findings()
         else:
@@ -104,23 +109,24 @@ def _newly_wronged(before: _Progress, after: _Progress, lifted: Mapping[Group, i
     known = {cause.name for cause in before.result.causes}
     return sorted(
         {
-            source.group.label
-            for source in after.assessed.sources
-            if source.name not in known and not source.proxy
-            if all(source.group.mask & group.mask != group.mask for group in lifted)
-            if any(set(source.group.columns) & set(group.columns) for group in lifted)
+            scope.group.label
+            for scope in after.assessed.scopes
+            if scope.name not in known and not scope.proxy
+            if all(scope.group.mask & group.mask != group.mask for group in lifted)
+            if any(set(scope.group.columns) & set(group.columns) for group in lifted)
         }
     )
 
 
-def _choice(start: _Progress, failing: Mapping[Group, int], wronged: list[str]) -> Choice:
+def _choice(start: _Progress, failing: Collection[str], wronged: list[str]) -> Choice:
     shares: Counter[str] = Counter()
-    for group in failing:
-        for through in start.result.groups[group.id].through:
+    groups = [group for group in start.result.groups if group.group in failing]
+    for group in groups:
+        for through in group.through:
             shares[through.column] += round(1000 * through.share)
     controls = start.first.audit.terms.controls
     return Choice(
-        groups=tuple(group.label for group in failing),
+        groups=tuple(group.group for group in groups),
         others=tuple(wronged),
         columns=tuple(name for name, _ in shares.most_common() if name not in controls),
     )

@@ -7,6 +7,7 @@ from typing import Any
 from dprevent.model.settings import STANDARDS_WITH_IMPACT
 from dprevent.model.terms import Reading
 from dprevent.results.base import Record, WithFrames
+from dprevent.results.causes import Adjusted, Cause, Through
 from dprevent.results.impact import Impact, ImpactLine, Pooled, Stratum
 
 
@@ -54,6 +55,9 @@ class GroupSummary(Impact):
     inconclusive: str | None  # why finding nothing would prove nothing
     unassessed: bool = field(compare=False)  # whether that holds without the impact table too
     pooled: Pooled | None = None
+    through: tuple[Through, ...] = ()  # the columns that its gap runs through
+    adjusted: Adjusted | None = None  # its gap after the controls
+    harmed: int | None = None  # by any cause, each person once
 
 
 @dataclass(frozen=True)
@@ -114,13 +118,13 @@ class AuditResult(WithFrames):
         tests: list[Impact] = [*self.groups]
         tests += [group.pooled for group in self.groups if group.pooled]
         tests += [line for stratum in self.by for line in stratum.groups]
-        if self.impact_counts and any(test.fails_four_fifths for test in tests):
+        if self.causes or (self.impact_counts and any(test.fails_four_fifths for test in tests)):
             return "findings"
         return self._verdict([group for group in self.groups if group.inconclusive])
 
     @property
     def verdict_of_findings(self) -> str:
-        """The verdict without the impact table."""
+        """The verdict without the impact table and the causes."""
         return self._verdict([group for group in self.groups if group.unassessed])
 
     def _verdict(self, doubtful: list[GroupSummary]) -> str:

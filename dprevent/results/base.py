@@ -9,7 +9,7 @@ from dprevent import __version__
 from dprevent.errors import OptionError
 from dprevent.text import listed
 
-FrameName = Literal["findings", "impact", "changes"]
+FrameName = Literal["findings", "causes", "impact", "changes"]
 Library = Literal["pandas", "polars", "arrow"]
 
 

@@ -8,7 +8,8 @@ from dprevent.results.base import Record
 
 Role = Literal["protected", "reference", "other", "unknown"]
 # All but "pass" are under the threshold. "doubtful" has p < 0.05, but not the corrected level.
-FourFifths = Literal["pass", "fail", "doubtful", "within chance", "not protected"]
+# "explained" is no longer under it after the controls.
+FourFifths = Literal["pass", "fail", "explained", "doubtful", "within chance", "not protected"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +25,8 @@ class Impact(Record):
     level: float | None = None  # the highest p that fails, after correction
     shortfall: float | None = None  # the selections that it lacks, at the rate of both together
     four_fifths: FourFifths | None = None
+    adjusted_ratio: float | None = None  # after any controls; `four_fifths` then goes by these two
+    adjusted_p: float | None = None
 
     @property
     def fails_four_fifths(self) -> bool:
@@ -39,6 +42,9 @@ class ImpactLine(Impact):
     selection_rate: float | None
     small: bool  # under 2% of the rows, and so never the highest
     compared_rate: float | None = None
+    adjusted_compared_rate: float | None = (
+        None  # the other side's, if it were like this one in the controls
+    )
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,11 @@ class CompareResult(WithFrames):
         return [old.group for old, new in pairs if (old.rows or 0) >= LEAST_ROWS > (new.rows or 0)]
 
 
+def verdict_after(method: str, after: AuditResult) -> str:
+    """The other methods only remove findings, and so are judged by findings alone."""
+    return after.verdict if method == "restore" else after.verdict_of_findings
+
+
 @dataclass(frozen=True)
 class CleanResult(CompareResult):
     schema: ClassVar[str] = "dprevent.clean/1"
@@ -119,9 +124,10 @@ class CleanResult(CompareResult):
 
     @property
     def exit_code(self) -> int:
-        """The methods remove findings, and so are judged by findings alone."""
-        if self.refused or self.after.verdict_of_findings == "findings":
+        if self.refused or verdict_after(self.method, self.after) == "findings":
             return 1
+        if self.method == "restore":
+            return super().exit_code
         return 3 if self.before.verdict_of_findings == "inconclusive" or self.vanished else 0
 
 

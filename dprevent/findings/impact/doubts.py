@@ -14,9 +14,14 @@ def doubt_about(line: ImpactLine) -> str | None:
     """Why a group that was named by value is not cleared."""
     if line.four_fifths != "doubtful":
         return None
+    ratio, p, given = line.impact_ratio, line.p, ""
+    if line.adjusted_compared_rate is not None:
+        ratio, p, given = line.adjusted_ratio, line.adjusted_p, " after the controls"
+    if p is None:
+        return "hardly anyone outside it is like it in the controls, so they can explain nothing"
     return (
-        f"it is selected at {line.impact_ratio:.2f} of the rate of {line.compared_with}, with "
-        f"p = {line.p:.2g}. That is under {USUAL_LEVEL}, but failing takes {line.level:.2g} or less. "
+        f"it is selected at {ratio:.2f} of the rate of {line.compared_with}{given}, with "
+        f"p = {p:.2g}. That is under {USUAL_LEVEL}, but failing takes {line.level:.2g} or less. "
         "More rows would settle it"
     )
 

@@ -29,6 +29,8 @@ _WITH_STRATA |= {"odds_ratio": "double", "low": "double", "high": "double"}
 
 def impact_rows(engine: Engine, result: AuditResult) -> Relation:
     columns = _WITH_STRATA if result.by else _COLUMNS
+    if any(group.adjusted for group in result.groups):
+        columns = columns | {"adjusted_ratio": "double", "adjusted_p": "double"}
     return engine.load(columns, ([row.get(name) for name in columns] for row in _rows(result)))
 
 
