@@ -59,7 +59,7 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
             changed=version.differences,
         )
         found, left = (with_frames(run, one.result, one.audit) for one in assessed)
-        notes = (*found.notes, *version.notes)
+        notes = (*found.notes, *version.notes, *unchecked)
         result = CompareResult(
             version.changed,
             None,

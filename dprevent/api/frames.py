@@ -48,7 +48,7 @@ def change_frames(plan: Plan, repair: Edits | Table) -> dict[str, Any]:
 def _causes_frame(result: AuditResult) -> Any:
     import pyarrow as pa
 
-    kinds = {str: pa.string(), int: pa.int64(), float: pa.float64()}
+    kinds: dict[object, Any] = {str: pa.string(), int: pa.int64(), float: pa.float64()}
     schema = [(one.name, kinds[(get_args(one.type) or [one.type])[0]]) for one in fields(Cause)]
     return pa.Table.from_pylist([vars(cause) for cause in result.causes], pa.schema(schema))
 
