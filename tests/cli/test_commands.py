@@ -134,8 +134,8 @@ def test_conditions(condition, rows, tmp_path):
     [
         ([(5, 5), (200, 200)], [], "under 20"),
         ([(15, 15), (200, 200)], ["--min-support", "19"], "--min-support"),
-        ([(90, 10), (900, 100)], [], "cannot pass 1.11"),
-        ([(450, 450), (50, 50)], [], "cannot pass 1.11"),
+        ([(90, 10), (900, 100)], ["--measure", "elift"], "cannot pass 1.11"),
+        ([(450, 450), (50, 50)], ["--measure", "elift"], "cannot pass 1.11"),
     ],
 )
 def test_inconclusive(blocks, options, reason, cli, tmp_path):

@@ -67,6 +67,7 @@ def test_audit_and_its_exported_query(warehouse, file, tmp_path):
         return {
             tuple(part.lower() for part in row[:4]): row[5:9]
             for row in warehouse.raw((tmp_path / "audit.sql").read_text())
+            if row[0] != "four-fifths"  # tests/findings/test_impact_engines.py checks those
         }
 
     counts = ("group_rows", "group_adverse", "context_rows", "context_adverse")

@@ -36,9 +36,9 @@ def test_the_reference_counts_under_elift(tmp_path):
     assert result.direct == 1
     con = duckdb.connect()
     con.read_csv(str(source), all_varchar=True).create("t")
-    assert [row[4] for row in con.sql((tmp_path / "audit.sql").read_text()).fetchall()] == [
-        pytest.approx(0.4 / 0.3)
-    ]
+    assert [
+        (row[0], row[4]) for row in con.sql((tmp_path / "audit.sql").read_text()).fetchall()
+    ] == [("direct", pytest.approx(0.4 / 0.3)), ("four-fifths", pytest.approx(0.75))]
     dprevent.clean(source, **terms, method="minimal", output=tmp_path / "o.csv")
     refused = sum(r["race"] == "B" and r["y"] == "no" for r in read_csv(tmp_path / "o.csv"))
     assert refused == 299, "300 of 1,000 beside 200 of 1,000 is exactly 1.2"
