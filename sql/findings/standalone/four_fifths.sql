@@ -144,7 +144,7 @@ select 'four-fifths' as kind, label as "group", '' as context, '' as proxy,
     cast(null as bigint) as proxy_rows, cast(null as bigint) as proxy_adverse,
     1 - control_selection_rate as control_rate,
     floor(0.5e0 + 10 * group_n * (joint_rate - selection_rate)) / 10 as affected,
-    cast(null as varchar) as explained_by
+    cast(null as varchar) as explained_by, cast(null as varchar) as cause
 from scaled
 group by label, level, group_n, group_c, context_n, context_c, selection_rate, control_selection_rate, joint_rate
 having sum(case when log_chance <= log_chance_of_seen + 1e-9 then chance else 0 end) <= level * sum(chance)
