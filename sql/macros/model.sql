@@ -13,9 +13,9 @@
 {% macro log_odds(lookups) -%}
     0e0
         {% for lookup in lookups %}
-        + [{{ lookup.steps | literal }}][code_{{ lookup.id }} + 1]
+        + [{{ lookup.steps | literal }}][cast(code_{{ lookup.id }} + 1 as integer)]
         {% if lookup.slopes %}
-        + [{{ lookup.slopes | literal }}][code_{{ lookup.id }} + 1] * number_{{ lookup.id }}
+        + [{{ lookup.slopes | literal }}][cast(code_{{ lookup.id }} + 1 as integer)] * number_{{ lookup.id }}
         {% endif %}
         {% endfor %}
 {%- endmacro %}

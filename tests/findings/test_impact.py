@@ -73,7 +73,7 @@ def test_a_named_group_in_doubt_is_inconclusive(table):
     assert (result.exit_code, result.groups[0].level, result.notes) == (3, 0.0125, ())
     assert "0.55 of the rate of g=W, with p = 0.023" in result.groups[0].inconclusive
     assert dprevent.compare(path, path, **terms).exit_code == 3
-    assert dprevent.clean(path, **terms, dry_run=True).exit_code == 0
+    assert dprevent.clean(path, **terms, method="minimal", dry_run=True).exit_code == 0
 
 
 def test_berkeley_as_a_frequency_table(tmp_path):
@@ -173,7 +173,7 @@ def test_a_group_with_only_unknowns_beside_it_is_inconclusive(table):
     ("options", "standard", "counts"),
     [
         ({"alpha": 1.5}, "default", True),
-        ({"measure": "elift"}, "elift", False),
+        ({"measure": "elift", "alpha": 1.5}, "elift", False),
         ({"measure": "risk-difference", "alpha": 0.2}, "risk-difference", False),
         ({"all_findings": True}, "all findings", False),
         ({"measure": "selection-ratio"}, "selection-ratio", True),

@@ -45,9 +45,13 @@ def audit(warehouse, table, **terms):
     return dprevent.audit(table, con=warehouse.con, adverse="y=no", context=[], **terms)
 
 
-def failing_in_both(warehouse, table, terms, query):
-    """Checks that the exported audit agrees with the command, and gives how many groups fail."""
-    result = audit(warehouse, table, **terms, sql=query)
+def failing_in_both(warehouse, table, terms, query, copy=None):
+    """Checks that the exported audit agrees with the command, and gives how many groups fail.
+
+    The command reads `copy`, a DuckDB warehouse and its table, if that is given.
+    """
+    export = {"sql": query, "sql_table": table, "dialect": warehouse.dialect}
+    result = audit(*(copy or (warehouse, table)), **terms, **export)
     exported = {
         row[1].lower(): row[4:7]
         for row in warehouse.raw(query.read_text())
@@ -63,6 +67,7 @@ def failing_in_both(warehouse, table, terms, query):
 
 def test_the_engines_agree(warehouse):
     duck, rows, terms = warehouses.duck(), people(0), TERMS[0] | {"by": "applied:week"}
+    terms["all_findings"] = True  # the same table, without the wait for causes
     found, expected = (
         audit(own, load(own, rows), **terms).to_frame("impact", "arrow").to_pylist()
         for own in (warehouse, duck)
@@ -72,9 +77,10 @@ def test_the_engines_agree(warehouse):
 
 
 def test_the_exported_audit_fails_the_same_groups(warehouse, tmp_path):
-    table = load(warehouse, people(1))
+    duck = warehouses.duck()
+    table, copy = load(warehouse, people(1)), (duck, load(duck, people(1)))
     for terms in TERMS[:1] if warehouse.dialect == "spark" else TERMS:
-        assert failing_in_both(warehouse, table, terms, tmp_path / "audit.sql")
+        assert failing_in_both(warehouse, table, terms, tmp_path / "audit.sql", copy)
 
 
 def test_the_exported_audit_draws_the_line_where_the_command_does(tmp_path):

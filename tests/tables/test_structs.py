@@ -92,7 +92,8 @@ def test_the_exported_audit_reaches_into_the_struct(tmp_path):
     con.from_arrow(nested()).create("t")
     terms = {"adverse": "y=no", "protected": "applicant.sex=F"}
     found = dprevent.audit("t", con=con, sql=tmp_path / "audit.sql", **terms)
-    assert len(con.sql((tmp_path / "audit.sql").read_text()).fetchall()) == found.direct == 1
+    kinds = [row[0] for row in con.sql((tmp_path / "audit.sql").read_text()).fetchall()]
+    assert (sorted(kinds), found.direct) == (["direct", "direct", "four-fifths"], 2)
 
 
 @pytest.mark.xdist_group("spark")
