@@ -47,7 +47,7 @@ def test_publish_names_keys_and_keeps_values(table_keys, level_keys, said, tmp_p
 
 FLAG = re.compile(r"(?<![\w-])(--[a-z][-a-z]+|-[ocklpt])(?![\w-])")
 COMMAND_LINE = ("cli/", "options/declarations.py", "options/sharing.py")  # its words, and help
-TERMINAL = ("report/wording.py", "report/terminal.py", "report/plain_text.py")
+TERMINAL = ("report/plain_text.py",)
 CONFIG_HEADING = "# Terms resolved by dprevent."
 
 

@@ -1,5 +1,6 @@
 """`dprevent.audit`."""
 
+from dataclasses import replace
 from typing import Any
 
 from dprevent.api.frames import with_frames
@@ -41,7 +42,7 @@ def audit(source: Any, **options: Any) -> AuditResult:
             terms, strata = resolve_strata(engine, table, terms, given["by"])
         assessed = assess(run_audit(engine, table, terms), strata)
         found = assessed.audit
-        result = with_frames(run, assessed.result, found)
+        result = with_frames(run, replace(assessed.result, split_by=given.get("by")), found)
         stage_side_files(run, writer, found, result)
         stage_query(run, writer, opened, found)
         stage_report(run, writer, result, [opened], [found])

@@ -90,7 +90,7 @@ def _command(command: Command) -> None:
 
 
 def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: bool) -> int:
-    from dprevent.cli.next_step import next_step
+    from dprevent.cli.next_step import next_steps
     from dprevent.cli.output import show, show_error
     from dprevent.cli.progress import progress
 
@@ -108,7 +108,7 @@ def _call(name: str, arguments: list[str], options: dict[str, Any], *, json: boo
     if result is None:
         return 0
     try:
-        show(result, next_step(result, arguments, options), as_json=json)
+        show(result, next_steps(result, arguments, options), as_json=json)
     except OSError as error:
         show_error(f"The result could not be printed: {error.strerror}.")
         return 2

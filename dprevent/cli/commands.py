@@ -35,14 +35,14 @@ COMMANDS = [
         "audit",
         _SOURCE,
         options.AuditOptions,
-        "Find direct and indirect discrimination.\n\nExits with 1 if there are findings, and with 3 if finding none proves nothing.",
+        "Say who is treated worse, and why.\n\nExits with 1 for a cause, a group that fails the four-fifths rule, or a finding, and with 3 if the table cannot clear a group.",
         f"loans.csv {_TERMS}",
     ),
     Command(
         "clean",
         _SOURCE,
         options.CleanOptions,
-        "Change as few cells as possible so that no finding is left.",
+        "Give back the decisions that discrimination took.\n\nBy default it undoes each cause, and then grants the fewest further decisions that an audit needs. Exits with 1 if the method could not finish, or the repair was refused.",
         f"loans.csv {_TERMS} -o out.csv",
     ),
     Command(

@@ -13,7 +13,18 @@ import jinja2
 
 from dprevent import __version__
 from dprevent.model.layout import WORD_BITS
-from dprevent.report import charts, privacy_wording, sharing_wording, terminal, wording
+from dprevent.report import (
+    audit_wording,
+    charts,
+    display,
+    finding_wording,
+    privacy_wording,
+    repair_wording,
+    sharing_wording,
+    story,
+    term_wording,
+    terminal,
+)
 from dprevent.results.audits import AuditResult
 from dprevent.results.base import Result
 from dprevent.results.evidence import Evidence, FindingTable
@@ -23,6 +34,12 @@ from dprevent.results.sharing import PublishResult
 from dprevent.text import printable
 
 PAGE_START = '<!doctype html>\n<html lang="en" data-by="dprevent">'
+_MOST = 30  # of a list
+
+
+def _printable(value: object) -> object:
+    is_text = isinstance(value, str) and not hasattr(value, "__html__")
+    return printable(str(value)) if is_text else value
 
 
 @cache
@@ -33,10 +50,13 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=_printable,
     )
     environment.globals.update(
-        wording=wording,
+        display=display,
+        terms=term_wording,
+        findings=finding_wording,
+        FAILS=story.FAILS,
         privacy=privacy_wording,
         sharing=sharing_wording,
         charts=charts,
@@ -60,8 +80,17 @@ def _results(result: AuditResult | CompareResult) -> dict[str, Any]:
             "after": result.after,
             "repair": result,
             "notes": result.notes,
+            "story": repair_wording.story(result, _MOST),
+            "verdict": repair_wording.verdict(result),
         }
-    return {"before": result, "after": None, "repair": None, "notes": result.notes}
+    return {
+        "before": result,
+        "after": None,
+        "repair": None,
+        "notes": result.notes,
+        "story": audit_wording.story(result, _MOST),
+        "verdict": result.verdict,
+    }
 
 
 def fragment(result: Result) -> str:
@@ -88,7 +117,7 @@ def page(result: AuditResult | CompareResult, evidence: Evidence) -> str:
     shown = _results(result)
     by_reason, by_step = Counter[str](), Counter[int]()
     for step, reason, cells in evidence.changes:
-        by_reason[reason] += cells
+        by_reason[term_wording.rounded(reason, shown["before"])] += cells
         by_step[step] += cells
     reasons = sorted(by_reason.items(), key=lambda entry: (-entry[1], entry[0]))
     return PAGE_START + _render(
@@ -102,11 +131,11 @@ def page(result: AuditResult | CompareResult, evidence: Evidence) -> str:
             for n, cells in sorted(by_step.items())
         ),
         stages=_stages(evidence.seconds),
-        packed=_packed(evidence.table),
+        packed=_packed(evidence.table, shown["before"]),
     )
 
 
-def _packed(table: FindingTable) -> str:
+def _packed(table: FindingTable, result: AuditResult) -> str:
     """Column by column and gzipped, which keeps 100,000 findings under 3 MB."""
     columns = list(zip(*table.rows, strict=True)) or [()] * 10
     words = (len(columns) - 8) // 2
@@ -130,7 +159,9 @@ def _packed(table: FindingTable) -> str:
         "context": contexts,
         "proxy": proxies,
         "groups": [(printable(label), sql) for label, sql in table.groups],
-        "items": [(printable(label), sql) for label, sql in table.items],
+        "items": [
+            (printable(term_wording.rounded(label, result)), sql) for label, sql in table.items
+        ],
         "counted": table.counted,
     }
     return base64.b64encode(

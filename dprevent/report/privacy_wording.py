@@ -1,6 +1,6 @@
 """The sentences about privacy, which the terminal and the report share."""
 
-from dprevent.report.wording import percent
+from dprevent.report.display import percent
 from dprevent.results.privacy import AnonymizeResult, Exposure, RiskResult
 from dprevent.text import counted, listed
 

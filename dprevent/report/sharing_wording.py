@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from dprevent.report.wording import number, percent
+from dprevent.report.display import number, percent
 from dprevent.results.sharing import (
     AgentResult,
     AgentsResult,

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from dprevent.report import wording
-from dprevent.report.plain_text import bullets, paragraph, table, written
-from dprevent.report.wording import number, percent, ratio
+from dprevent.report import audit_wording, finding_wording, repair_wording
+from dprevent.report.plain_text import bullets, grouped_table, paragraph, written
+from dprevent.report.story import Section, Story
+from dprevent.report.term_wording import terms
 from dprevent.results.audits import AuditResult
 from dprevent.results.base import Result
 from dprevent.results.repairs import CompareResult, UndoResult
 from dprevent.text import counted
+
+_MOST = 6  # of a list
 
 
 def render(result: Result) -> str:
@@ -27,52 +30,32 @@ def render(result: Result) -> str:
 
 
 def _audit(result: AuditResult) -> Iterator[str]:
-    yield paragraph(f"{wording.verdict(result)} {wording.set_aside(result)}")
-    yield table(
-        ["Group", "Rows", "Adverse", "Selection ratio", "Findings"],
-        [
-            [
-                g.group,
-                number(g.rows),
-                percent(g.adverse_rate),
-                ratio(g.selection_ratio),
-                number(g.direct + g.indirect),
-            ]
-            for g in result.groups
-        ],
-    )
-    yield from _details(result, result, "Leading findings")
-    yield bullets("Proxies:", map(wording.proxy_sentence, result.proxies[:5]))
-    yield paragraph(wording.terms(result))
-
-
-def _details(doubted: AuditResult, found: AuditResult, heading: str) -> Iterator[str]:
-    yield "\n".join(paragraph(doubt, rest="  ") for doubt in wording.doubts(doubted))
-    if found.findings:
-        numbered = enumerate(found.findings, 1)
-        sentences = (
-            paragraph(wording.sentence(finding, found), f"{n:>2}. ") for n, finding in numbered
-        )
-        yield "\n".join([paragraph(f"{heading}. {wording.coverage(found)}"), *sentences])
+    yield from _story(audit_wording.story(result, _MOST))
+    by_proxy = result.indirect or any(cause.proxy for cause in result.causes)
+    if by_proxy or result.settings["all_findings"]:
+        proxies = result.proxies[:3]
+        yield bullets("Proxies:", (finding_wording.proxy_sentence(one, result) for one in proxies))
+    yield paragraph(terms(result))
 
 
 def _repair(result: CompareResult) -> Iterator[str]:
-    before, after = result.before, result.after
-    yield paragraph(wording.repair_verdict(result))
-    yield table(
-        ["Group, before -> after", "Rows", "Adverse", "Selection ratio"],
-        [
-            [
-                old.group,
-                number(old.rows),
-                f"{percent(old.adverse_rate)} -> {percent(new.adverse_rate):>5}",
-                f"{ratio(old.selection_ratio)} -> {ratio(new.selection_ratio)}",
-            ]
-            for old, new in zip(before.groups, after.groups, strict=True)
-        ],
-    )
-    yield "\n".join(paragraph(effect, rest="  ") for effect in wording.after_effects(result))
-    yield from _details(before, after, "Findings that remain")
-    yield paragraph(wording.quality(result))
-    yield paragraph(wording.terms(before))
+    yield from _story(repair_wording.story(result, _MOST))
+    yield paragraph(terms(result.before))
     yield written(result)
+
+
+def _story(story: Story) -> Iterator[str]:
+    yield from map(paragraph, [story.headline, *story.opening])
+    yield from map(_section, story.sections)
+
+
+def _section(section: Section) -> str:
+    start = f"{section.heading}. {section.intro}" if section.intro else f"{section.heading}:"
+    lines = [paragraph(start)]
+    for n, item in enumerate(section.items, 1):
+        lines.append(paragraph(item, f"{n:>2}. " if section.numbered else "  - "))
+    if section.table:
+        lines.append(grouped_table(section.table))
+    if section.closing:
+        lines.append(paragraph(section.closing))
+    return "\n".join(lines)

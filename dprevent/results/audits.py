@@ -107,6 +107,7 @@ class AuditResult(WithFrames):
     notes: tuple[str, ...]
     causes: tuple[Cause, ...] = ()  # those that harm most people first
     harmed: int | None = None  # by any of them, each person once; None where none were looked for
+    split_by: str | None = None  # the column, and any period, whose values `by` lists
 
     @property
     def impact_counts(self) -> bool:

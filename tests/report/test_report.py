@@ -52,6 +52,12 @@ def test_sorting_filtering_and_predicates(visit, tmp_path):
     found = dprevent.audit(LOANS, **LOAN_TERMS, report=tmp_path / "r.html")
     page = visit(tmp_path / "r.html")
     assert f"of {found.direct + found.indirect:,}." in page.inner_text("#status")
+    assert "are treated worse" in page.inner_text(".verdict")
+    assert page.locator("h2").all_inner_texts()[:3] == [
+        "Causes",
+        "Impact",
+        "What the gaps run through",
+    ]
     for descending in (True, False):
         page.get_by_role("button", name="elift").click()
         values = list(map(float, column(page, 5)))
@@ -82,6 +88,8 @@ def test_a_repair_and_how_to_reproduce_it(visit, tmp_path):
     )
     text = visit(tmp_path / "clean.html").inner_text("main")
     for part in (
+        "Changed loan from refused to granted",
+        "Everyone else",
         "Findings against the threshold",
         "Proxies",
         "Where the changes fell",
@@ -99,7 +107,7 @@ def test_compare_and_an_inconclusive_audit(visit, tmp_path):
     rows = counted_rows("g y", (3, "a", "no"), (3, "a", "yes"), (50, "c", "no"), (50, "c", "yes"))
     path = write_csv(tmp_path / "t.csv", rows)
     dprevent.compare(path, path, adverse="y=no", protected="g=a", report=tmp_path / "r.html")
-    assert "proves nothing about g=a" in visit(tmp_path / "r.html").inner_text("header")
+    assert "g=a cannot be cleared" in visit(tmp_path / "r.html").inner_text("header")
 
 
 def test_markup_stays_text(visit, tmp_path):

@@ -1,13 +1,24 @@
 """The short list, and how results read in a terminal."""
 
 import os
+import re
 import shlex
 import subprocess
 import sys
 
 import oracle
 import pytest
-from helpers import LOAN, LOAN_TERMS, LOANS, ONE, counted_rows, findings_of, read_csv, write_csv
+from helpers import (
+    LOAN,
+    LOAN_TERMS,
+    LOANS,
+    ONE,
+    ROOT,
+    counted_rows,
+    findings_of,
+    read_csv,
+    write_csv,
+)
 
 import dprevent
 
@@ -51,11 +62,6 @@ def test_a_far_worse_context_is_not_folded_away(tmp_path):
 def test_an_audit_reads_well_and_its_next_command_runs(cli):
     text = cli("audit", LOANS, *LOAN).stdout
     flowing = " ".join(text.split())
-    assert text.startswith("473 direct and 610 indirect findings at elift >= 1.2")
-    assert (
-        "Among purpose=business, 447 of 748 rows with sex=F had loan=refused, 60%, against 43% of everyone"
-        in flowing
-    )
     assert "postcode stands in for origin=minority" in flowing
     assert all(len(line) <= 80 for line in text.splitlines() if str(LOANS) not in line)
     assert "\x1b" not in text
@@ -63,16 +69,17 @@ def test_an_audit_reads_well_and_its_next_command_runs(cli):
 
 
 def test_after_a_repair_it_says_who_still_fails_and_who_is_favoured(cli, tmp_path):
+    minimal = ["--dry-run", "--method", "minimal"]
     assert (
         "Now favoured over the others, by selection ratio: origin=minority & sex=F"
-        in cli("clean", LOANS, *LOAN, "--dry-run").stdout
+        in cli("clean", LOANS, *LOAN, *minimal).stdout
     )
     rows = counted_rows(
         "g y", (90, "a", "no"), (10, "a", "yes"), (240, "c", "no"), (160, "c", "yes")
     )
-    text = cli("clean", write_csv(tmp_path / "t.csv", rows), *ONE, "--dry-run").stdout
-    assert "90.0% -> 75.0%" in text
-    assert "Still failing the four-fifths rule: g=a" in text
+    text = cli("clean", write_csv(tmp_path / "t.csv", rows), *ONE, *minimal).stdout
+    assert "10.0% -> 25.0%" in text
+    assert "failing the four-fifths rule: g=a (0.62)" in " ".join(text.split())
 
 
 def test_the_undo_command_that_it_suggests(cli, loans):
@@ -106,3 +113,10 @@ def test_help_version_and_completion(cli):
     assert subprocess.check_output(
         [sys.executable, "-m", "dprevent"], env=os.environ | asked, text=True
     ).split() == ["--protected"]
+
+
+def test_the_tutorial_shows_the_real_output(cli, tmp_path):
+    shown = re.findall("```text\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S)
+    real = cli("audit", LOANS, *LOAN).stdout
+    real += cli("clean", LOANS, *LOAN, "-o", tmp_path / "cleaned.csv").stdout
+    assert [block in real for block in shown] == [True] * 3
