@@ -2,7 +2,7 @@
 
 import pyarrow.csv
 from tables import DATA, FOLDER, large, people, shaped
-from terms import OUT, OUT_CSV, QUASI, TIGHT, USUAL, WOMEN
+from terms import DEFAULT_WOMEN, MINIMAL, OUT, OUT_CSV, QUASI, TIGHT, USUAL, WOMEN
 from timing import dprevent, peer, ratio
 
 ADULT, ADVERSE, GROUP = DATA / "adult_discrete.csv", "income=low", "sex=Female"
@@ -39,7 +39,7 @@ def peers():
     seven = FOLDER / "seven.csv"
     pyarrow.csv.write_csv(pyarrow.csv.read_csv(ADULT).select(SEVEN), seven)
     terms = [seven, *WOMEN, *USUAL, "--min-confidence", "10%", *OUT_CSV]
-    ours, _ = dprevent("clean, 7 columns of Adult", "clean", *terms)
+    ours, _ = dprevent("clean, 7 columns of Adult", "clean", *terms, *MINIMAL)
     same, _ = dprevent(
         "the same by rule-protection", "clean", *terms, "--method", "rule-protection"
     )
@@ -56,6 +56,17 @@ def peers():
         )
         theirs, _ = peer("AIF360", "aif360_reweigh.py", source, output[1], ADVERSE, GROUP)
         ratio("peer / reweigh", theirs, ours)
+
+
+def verdict():
+    table = large(1_000_000)
+    ours, found = dprevent("default audit, 1M rows", "audit", table, *DEFAULT_WOMEN)
+    assert found["causes"]
+    theirs, fitted = peer("one statsmodels fit", "statsmodels_logit.py", table, ADVERSE)
+    ratio("peer / audit", theirs, ours)
+    if fitted:
+        assert fitted["converged"]
+        ratio("the peer's fit alone / audit", fitted["fit_seconds"], ours)
 
 
 def privacy():
@@ -87,7 +98,9 @@ def shapes():
         )
         assert not counted or found["direct"] == counted["direct"]
         ratio("peer / audit", theirs, ours)
-        dprevent("clean, findings beyond chance", "clean", *terms, *OUT)
+        dprevent("minimal, findings beyond chance", "clean", *terms, *MINIMAL, *OUT)
+        dprevent("default audit", "audit", *terms)
+        dprevent("default clean", "clean", *terms, *OUT)
         roles = [part for n in range(min(len(size[1]), 12)) for part in ("--quasi", f"c{n}")]
         roles += ["--sensitive", "g", "-k", 10, "-l", 2]
         dprevent("risk, up to 12 columns", "risk", table, *roles)

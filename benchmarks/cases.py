@@ -6,10 +6,12 @@ import sys
 from pathlib import Path
 
 import against_peers
+import against_truth
 import interfaces
 from downloads import downloads
+from downstream import downstream
 from tables import DATA, FOLDER, large, people
-from terms import OUT, QUASI, TIGHT, USUAL, YOUNG
+from terms import DEFAULT_YOUNG, MINIMAL, OUT, QUASI, TIGHT, USUAL, YOUNG
 from timing import dprevent, ratio
 
 from dprevent.repair.run import METHODS
@@ -17,15 +19,20 @@ from dprevent.repair.run import METHODS
 
 def scaling():
     last = {}
+    runs = {
+        "audit of all findings": ["audit", *YOUNG, *USUAL],
+        "minimal": ["clean", *YOUNG, *USUAL, *MINIMAL, *OUT],
+        "default audit": ["audit", *DEFAULT_YOUNG],
+        "default clean": ["clean", *DEFAULT_YOUNG, *OUT],
+    }
     for millions in (1, 10, 100):
         table, limit = large(millions * 1_000_000), ["--memory-limit", "8GB"]
-        for command, more in (("audit", []), ("clean", OUT)):
-            label = f"{command}, {millions}M rows"
-            seconds, _ = dprevent(label, command, table, *YOUNG, *USUAL, *limit, *more)
-            if command in last:
-                ratio("against a tenth of the rows", seconds, last[command])
-            last[command] = seconds
-    dprevent("clean, 1M rows, 1%, 1.1", "clean", large(1_000_000), *YOUNG, *TIGHT, *OUT)
+        for name, (command, *terms) in runs.items():
+            seconds, _ = dprevent(f"{name}, {millions}M rows", command, table, *terms, *limit)
+            if name in last:
+                ratio("against a tenth of the rows", seconds, last[name])
+            last[name] = seconds
+    dprevent("minimal, 1M rows, 1%, 1.1", "clean", large(1_000_000), *YOUNG, *TIGHT, *MINIMAL, *OUT)
     limit = ["--memory-limit", "2GB"]
     dprevent("anonymize, 10M rows", "anonymize", people(10_000_000), *QUASI, "-k", 10, *limit, *OUT)
 
@@ -40,8 +47,9 @@ def in_place():
             shutil.copy(table, copy)
             log.unlink(missing_ok=True)
 
-        label = f"clean --in-place, {table.stat().st_size / 1e9:.1f} GB CSV"
-        dprevent(label, "clean", copy, *YOUNG, *USUAL, "--in-place", *limit, before=fresh)
+        for name, terms in (("minimal", [*YOUNG, *USUAL, *MINIMAL]), ("default", DEFAULT_YOUNG)):
+            label = f"{name} clean --in-place, {table.stat().st_size / 1e9:.1f} GB CSV"
+            dprevent(label, "clean", copy, *terms, "--in-place", *limit, before=fresh)
     copy.unlink()
 
 
@@ -70,16 +78,22 @@ def methods():
     table = large(1_000_000)
     audited, _ = dprevent("audit, 1M rows, 2%, 1.2", "audit", table, *YOUNG, *USUAL)
     for method in METHODS:
-        more = ["--explained-by", "hours"] * (method == "rule-generalization")
+        if method == "restore":  # it has no causes to undo under --all-findings
+            continue
+        more = ["--explained-by", "hours"] if method == "rule-generalization" else []
         cleaned, _ = dprevent(
             method, "clean", table, *YOUNG, *USUAL, *OUT, "--method", method, *more
         )
         ratio("clean / audit", cleaned, audited)
+    audited, _ = dprevent("default audit", "audit", table, *DEFAULT_YOUNG)
+    cleaned, _ = dprevent("restore", "clean", table, *DEFAULT_YOUNG, *OUT)
+    ratio("clean / audit", cleaned, audited)
 
 
 def warehouses():
     runs = [
-        (engine, 1_000_000, "audit", "risk", "anonymize", "clean")
+        (engine, 1_000_000, *commands)
+        for commands in (("audit", "risk", "anonymize", "clean"), ("default", "audit", "clean"))
         for engine in ("duckdb", "postgres", "spark")
     ]
     for run in [*runs, ("duckdb", 10_000_000, "audit"), ("spark", 10_000_000, "audit")]:
@@ -88,19 +102,28 @@ def warehouses():
         )
 
 
-def downstream():
-    subprocess.run([sys.executable, Path(__file__).with_name("downstream.py")], check=True)
+def downstream_findings():
+    subprocess.run([sys.executable, Path(__file__).with_name("downstream_findings.py")], check=True)
 
 
-CASES = [against_peers.peers, against_peers.privacy, against_peers.shapes, scaling]
-CASES += [interfaces.commands, interfaces.calls, downloads]
-CASES += [in_place, wide, methods, warehouses, downstream]
+TIMED = [
+    against_peers.peers,
+    against_peers.verdict,
+    against_peers.privacy,
+    against_peers.shapes,
+    scaling,
+]
+TIMED += [interfaces.commands, interfaces.calls, downloads]
+TIMED += [in_place, wide, methods, warehouses]
+SCORED = [against_truth.causes, against_truth.restored, downstream, downstream_findings]
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
-    for case in CASES:
+    for case in TIMED + SCORED:
         if case.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            print(
-                f"\n### {case.__name__}\n\n| Run | Time | Peak memory | Result |\n| --- | --- | --- | --- |"
-            )
+            print(f"\n### {case.__name__}\n", flush=True)
+            if case in TIMED:
+                print(
+                    "| Run | Time | Peak memory | Result |\n| --- | --- | --- | --- |", flush=True
+                )
             case()

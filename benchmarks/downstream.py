@@ -1,65 +1,68 @@
-"""What a model learns from each method's output.
+"""What a model learns from real tables after a default repair.
 
-Gradient boosting is trained on Adult's first 32,561 rows after each repair. Its predictions for the
-other rows are scored against the true labels, and audited.
+Each table is split into five folds. Gradient boosting is trained on four after each treatment, and
+predicts the fifth, which is scored against its recorded decisions.
 """
 
-import tempfile
-from pathlib import Path
-
+import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier
-from tables import DATA
+from sklearn.model_selection import StratifiedKFold
+from tables import DATA, SEED
 
 import dprevent
-from dprevent.repair import minimal
 
-TERMS = {
-    "adverse": "income=low",
-    "protected": ["sex=Female", "age=young"],
-    "min_support": "2%",
-    "min_confidence": "10%",
-    "all_findings": True,
-}
-METHODS = ["minimal", "rule-protection", "group-swap", "massage", "reweigh", "resample", "suppress"]
-SEEDS = range(5)
+METHODS = ["restore", "minimal", "reweigh"]
+CONTROLS = ["pirat", "hirat", "lvrat", "phist", "insurance", "selfemp", "chist", "mhist"]
 
 
-def score(label, train, test, folder):
-    weights = train.pop("weight") if "weight" in train else None
-    features = [column for column in train if column != "income"]
-    types = {c: pd.CategoricalDtype(sorted({*train[c], *test[c]})) for c in features}
-    accuracy, findings = [], []
-    for seed in SEEDS:
-        model = HistGradientBoostingClassifier(random_state=seed)
-        model.fit(train[features].astype(types), train["income"], sample_weight=weights)
-        predicted = model.predict(test[features].astype(types))
-        test.assign(income=predicted).to_parquet(folder / "predicted.parquet")
-        found = dprevent.audit(folder / "predicted.parquet", **TERMS)
-        accuracy.append((predicted == test["income"]).mean())
-        findings.append(found.direct + found.indirect)
-    spread = f"{sum(findings) / len(SEEDS):.0f} ({min(findings)} to {max(findings)})"
-    print(f"| {label} | {sum(accuracy) / len(SEEDS):.1%} | {spread} |", flush=True)
+def real_tables():
+    """Each table's name, its features, which rows are adverse, its group, and further terms."""
+    adult = pd.read_csv(DATA / "adult_discrete.csv", keep_default_na=False)
+    yield "Adult, women", adult, adult.pop("income") == "low", ("sex", "Female"), {}
+
+    census = pd.read_csv(DATA / "national2019.csv", dtype=str, keep_default_na=False)
+    census = census[census["PINCP"] != "N"]
+    columns = ["AGEP", "SEX", "MSP", "HISP", "RAC1P", "OWN_RENT", "INDP_CAT", "EDU"]
+    low = census["PINCP"].astype(float) <= 50_000
+    yield "Census 2019, women", census[columns].astype({"AGEP": int}), low, ("SEX", "2"), {}
+
+    boston = pd.read_csv(DATA / "boston.csv")
+    denied, black = boston.pop("deny") == "yes", ("afam", "yes")
+    yield "Boston, Black applicants", boston, denied, black, {}
+    yield "The same, with its controls", boston, denied, black, {"explained_by": CONTROLS}
+
+    german = pd.read_csv(DATA / "german_discrete.csv", keep_default_na=False)
+    yield "German Credit, up to 30", german, german.pop("class") == "bad", ("age", "le_30d2"), {}
 
 
-def main(folder):
-    adult = pd.read_csv(DATA / "adult_discrete.csv", dtype=str, keep_default_na=False)
-    train, test, source = adult[:32_561], adult[32_561:], folder / "train.parquet"
-    train.to_parquet(source)
-
-    def repaired(**options):
-        dprevent.clean(source, **TERMS | options, output=folder / "out.parquet", force=True)
-        return pd.read_parquet(folder / "out.parquet")
-
-    print("\n| Training data | Accuracy | Findings in predictions |\n| --- | --- | --- |")
-    score("untreated", train, test, folder)
-    for method in METHODS:
-        score(method, repaired(method=method), test, folder)
-    score("minimal, `--alpha 1.15`", repaired(alpha=1.15), test, folder)
-    minimal.ODDS_GRAIN = None
-    score("minimal, rows by impact alone", repaired(), test, folder)
+def downstream():
+    print("| Table | Training data | Changed in a fold | Accuracy | Gap in predictions |")
+    print("| --- | --- | --- | --- | --- |")
+    for name, features, adverse, (column, value), terms in real_tables():
+        terms = {"adverse": "adverse=true", "protected": f"{column}={value}", **terms}
+        in_group = (features[column] == value).to_numpy()
+        for method in ["untreated", *METHODS]:
+            predicted, changed = _out_of_fold(features, adverse, method, terms)
+            gap = predicted[in_group].mean() - predicted[~in_group].mean()
+            figures = f"{changed:,.0f} | {(predicted == adverse).mean():.1%} | {100 * gap:.1f}"
+            print(f"| {name} | {method} | {figures} |", flush=True)
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+def _out_of_fold(features, adverse, method, terms):
+    """Each row's prediction by the model that did not see it, and the mean of the rows changed."""
+    types = {
+        name: pd.CategoricalDtype(sorted(set(features[name])))
+        for name in features.select_dtypes(exclude="number")
+    }
+    predicted, changed = np.zeros(len(features), bool), []
+    for train, test in StratifiedKFold(5, shuffle=True, random_state=SEED).split(features, adverse):
+        table = features.assign(adverse=adverse).iloc[train]
+        if method != "untreated":
+            done = dprevent.clean(table, **terms, method=method, max_changes=len(table))
+            table = done.table
+            changed.append(done.changed)
+        model = HistGradientBoostingClassifier(random_state=SEED)
+        model.fit(table[features.columns].astype(types), table["adverse"], table.get("weight"))
+        predicted[test] = model.predict(features.iloc[test].astype(types))
+    return predicted, np.mean(changed or 0)

@@ -27,6 +27,6 @@ with tempfile.TemporaryDirectory() as folder:
     SparkEngine._create = watched
     spark = load("spark", 50_000, folder)
     options = TERMS | {"show_sql": False, "context": ["education", "occupation", "hours"]}
-    dprevent.clean("big", con=spark, **options, output="cleaned")
+    dprevent.clean("big", con=spark, **options, method="minimal", output="cleaned")
     for template, rows in serial.items():
         print(f"| {template} | {rows:,} |")

@@ -53,6 +53,8 @@ def measure(label, command, *, before=None, quiet=False, patience=1800):
         peak = max(peak, kilobytes)
     keys = ("direct", "indirect", "changed", "lower_bound", "restored")
     said = ", ".join(f"{key} {result[key]:,}" for key in keys if result.get(key) is not None)
+    if result.get("refused"):
+        said += ", past --max-changes, so not written"
     if lost := result.get("information_loss") or result.get("loss"):
         said += f"loss {lost:.2%}"
     seconds = statistics.median(times)

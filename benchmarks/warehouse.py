@@ -1,7 +1,8 @@
 """Time calls inside one engine, and count their statements.
 
-Usage: warehouse.py duckdb|postgres|spark ROWS [audit] [risk] [anonymize] [clean]
+Usage: warehouse.py duckdb|postgres|spark ROWS [default] [audit] [risk] [anonymize] [clean]
 
+With `default`, audit and clean run on default settings, and otherwise on all findings by `minimal`.
 The table is loaded and the engine started beforehand. PostgreSQL is at $DPREVENT_POSTGRES.
 """
 
@@ -18,14 +19,13 @@ from tables import large
 
 import dprevent
 
-TERMS = {
+DEFAULT_TERMS = {
     "adverse": "income=low",
     "protected": ["sex=Female", "age=young"],
-    "min_support": "2%",
-    "all_findings": True,
     "key": "id",
     "show_sql": True,
 }
+TERMS = DEFAULT_TERMS | {"min_support": "2%", "all_findings": True}
 ROLES = {"quasi": ["age", "education", "marital_status", "occupation", "race", "sex"]}
 ROLES |= {"sensitive": "income", "k": 10, "l": 2, "show_sql": True}
 
@@ -65,7 +65,11 @@ def main(engine, rows, *commands):
     with tempfile.TemporaryDirectory() as folder:
         con = load(engine, int(rows), folder)
         write = {"output": "cleaned"} if engine == "spark" else {"in_place": True}
-        options = {"audit": TERMS, "clean": TERMS | write, "risk": ROLES}
+        options = {"audit": TERMS, "clean": TERMS | write | {"method": "minimal"}, "risk": ROLES}
+        settings = ""
+        if commands[0] == "default":
+            options = {"audit": DEFAULT_TERMS, "clean": DEFAULT_TERMS | write}
+            settings, commands = "default ", commands[1:]
         options["anonymize"] = ROLES | {"output": f"safe{os.getpid()}"}
         for command in commands:
             log, start = io.StringIO(), time.perf_counter()
@@ -78,7 +82,7 @@ def main(engine, rows, *commands):
             key = {"audit": "direct", "clean": "changed"}.get(command, "classes")
             said = f"{key} {result[key]:,}"
             print(
-                f"| {command}, {engine}, {int(rows):,} rows | {seconds:.1f} s | | {said}, {statements} statements |",
+                f"| {settings}{command}, {engine}, {int(rows):,} rows | {seconds:.1f} s | | {said}, {statements} statements |",
                 flush=True,
             )
 

@@ -3,6 +3,8 @@
 Usage: python examples/compare_methods.py FOLDER [adult] [german]
 
 FOLDER holds adult_discrete.csv and german_discrete.csv: the UCI tables, with their numbers in bins.
+The methods go by every finding, as the papers count them. Only `restore` goes by the default
+verdict, since it has no causes to undo otherwise: its shares are of the findings beyond chance.
 """
 
 import sys
@@ -27,7 +29,7 @@ TABLES = {
         "min_support": 50,
     },
 }
-METHODS = ["minimal", "rule-protection", "group-swap", "proxy", "rule-generalization"]
+METHODS = ["restore", "minimal", "rule-protection", "group-swap", "proxy", "rule-generalization"]
 METHODS += ["massage", "reweigh", "resample", "suppress"]
 SHARES = ["ddpd", "ddpp", "idpd", "idpp", "misses_cost", "ghost_cost", "data_loss"]
 
@@ -46,7 +48,7 @@ for name in names or TABLES:
             Path(folder, f"{name}_discrete.csv"),
             **TABLES[name],
             min_confidence="10%",
-            all_findings=True,
+            all_findings=method != "restore",
             method=method,
             max_changes=1_000_000,
             dry_run=True,

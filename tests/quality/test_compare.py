@@ -118,7 +118,7 @@ def test_rows_that_cannot_be_paired(cli, tmp_path):
 def test_the_methods_side_by_side(data):
     script = [sys.executable, ROOT / "examples/compare_methods.py", data, "german"]
     lines = subprocess.check_output(script, text=True).splitlines()
-    assert [line.split()[0] for line in lines[2:11]] == list(METHODS)
+    assert [line.split()[0] for line in lines[2:12]] == list(METHODS)
 
 
 def test_what_would_pass_for_a_repair_but_is_none():
