@@ -79,7 +79,8 @@ def test_the_engines_agree(warehouse):
 def test_the_exported_audit_fails_the_same_groups(warehouse, tmp_path):
     duck = warehouses.duck()
     table, copy = load(warehouse, people(1)), (duck, load(duck, people(1)))
-    for terms in TERMS[:1] if warehouse.dialect == "spark" else TERMS:
+    on_spark = warehouse.dialect == "spark"  # which takes minutes to plan many kinds of group
+    for terms in TERMS[1:2] if on_spark else TERMS:
         assert failing_in_both(warehouse, table, terms, tmp_path / "audit.sql", copy)
 
 
