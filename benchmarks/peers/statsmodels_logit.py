@@ -17,6 +17,9 @@ path, adverse = sys.argv[1:]
 frame, (column, value) = read(path), adverse.split("=")
 outcome = (frame.pop(column) == value).astype(float)
 dummies = pd.get_dummies(frame, columns=frame.columns, drop_first=True, dtype=float)
+adverse_share = outcome @ dummies / dummies.sum()
+# A rare value with only one outcome would keep the fit from converging, and so make it slow.
+dummies = dummies.loc[:, adverse_share.between(0, 1, inclusive="neither")]
 start = time.perf_counter()
 fitted = sm.Logit(outcome, sm.add_constant(dummies)).fit(disp=False)
 seconds, converged = time.perf_counter() - start, bool(fitted.mle_retvals["converged"])
