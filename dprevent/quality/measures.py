@@ -89,7 +89,7 @@ def measure_quality(
         )
     others = created_against_others(before, after)
     created = Counter({terms.groups[row.group_id].label: row.created for row in by_group})
-    created += others or Counter()
+    created += others.by_group if others else Counter()
     notes = [_UNCHECKED] if others is None else []
     return Quality(
         ddpd=gone("direct"),

@@ -1,7 +1,7 @@
 """Check everyone after a repair: the groups that nobody named may now have findings against them."""
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from dprevent.errors import LimitError
 from dprevent.findings.audit import Audit, run_audit
@@ -9,16 +9,25 @@ from dprevent.model.terms import Terms
 from dprevent.terms.counts import count_table
 from dprevent.terms.groups import resolve_protected
 
+Contexts = tuple[tuple[int, ...], ...]  # as item bits
+
+_MOST_CONTEXTS = 50
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
-def created_against_others(before: Audit, after: Audit) -> Counter[str] | None:
-    """The new findings beyond chance, for each other group of the protected columns.
+@dataclass(frozen=True)
+class NewFindings:
+    by_group: Counter[str] = field(default_factory=Counter)
+    contexts: Contexts = ()  # the widest ones
+
+
+def created_against_others(before: Audit, after: Audit) -> NewFindings | None:
+    """The new findings beyond chance against the other groups of the protected columns.
 
     None where there are too many such groups to audit.
     """
     if before.terms.background or after is before:
-        return Counter()
+        return NewFindings()
     named = {group.label for group in before.terms.groups}
     with before.engine.scope():
         try:
@@ -27,20 +36,22 @@ def created_against_others(before: Audit, after: Audit) -> Counter[str] | None:
         except LimitError:
             return None
         if not later:
-            return Counter()
-        return Counter(
-            dict(
-                before.engine.numbers(
-                    "quality/measures.new_findings",
-                    earlier=earlier.findings if earlier else None,
-                    earlier_groups=earlier.group_labels if earlier else {},
-                    later=later.findings,
-                    later_groups=later.group_labels,
-                    named=sorted(named),
-                    words=before.words,
-                )
-            )
+            return NewFindings()
+        engine, words = before.engine, before.words
+        created = engine.table(
+            "quality/measures.new_findings",
+            earlier=earlier.findings if earlier else None,
+            earlier_groups=earlier.group_labels if earlier else {},
+            later=later.findings,
+            later_groups=later.group_labels,
+            named=sorted(named),
+            words=words,
         )
+        contexts = engine.numbers(
+            "quality/measures.new_contexts", created=created, words=words, most=_MOST_CONTEXTS
+        )
+        by_group = engine.numbers("quality/measures.new_by_group", created=created)
+        return NewFindings(Counter(dict(by_group)), tuple(contexts))
 
 
 def _of_everyone(audit: Audit, named: set[str]) -> Audit | None:

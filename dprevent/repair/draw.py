@@ -6,6 +6,7 @@ from dprevent.causes.assess import Assessment
 from dprevent.columns.expressions import text
 from dprevent.engines.base import Relation
 from dprevent.model.terms import Group
+from dprevent.quality.others import Contexts
 from dprevent.repair.candidates import Candidates
 from dprevent.repair.method import Job
 from dprevent.results.causes import HOW_LIKELY
@@ -38,11 +39,19 @@ def undo_causes(job: Job) -> Relation:
     return _draw(job, likelihoods, [cause.name for cause in causes], says_share=HOW_LIKELY)
 
 
-def lift(job: Job, grants: Mapping[Group, int]) -> Relation:
-    """The change table that gives each group so many grants, spread over all its contexts."""
+def lift(job: Job, grants: Mapping[Group, int], spared: Sequence[Contexts]) -> Relation:
+    """The change table that gives each group so many grants, spread thinly in the spared contexts."""
     assert job.assessed
     lifts = [(group.mask, count) for group, count in grants.items()]
-    likelihoods = _by_model(job.assessed, "repair/likelihoods.lifted", lifts=lifts)
+    terms = job.audit.terms
+    likelihoods = _by_model(
+        job.assessed,
+        "repair/likelihoods.lifted",
+        lifts=lifts,
+        spared=spared,
+        rows=job.audit.rows,
+        encoding=encode(terms.layout, terms.roles.columns),
+    )
     return _draw(job, likelihoods, [f"{group.label}, for the four-fifths rule" for group in grants])
 
 

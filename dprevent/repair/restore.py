@@ -1,7 +1,7 @@
 """`restore`: undo each cause for everyone it fell on, then make the further grants that the verdict needs."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from dprevent.causes.assess import Assessment, assess
@@ -9,6 +9,7 @@ from dprevent.engines.base import Relation
 from dprevent.errors import flag
 from dprevent.findings.audit import run_audit
 from dprevent.model.terms import Group
+from dprevent.quality.others import Contexts, NewFindings, created_against_others
 from dprevent.repair.draw import lift, undo_causes
 from dprevent.repair.four_fifths import failing_groups, grants_needed
 from dprevent.repair.method import Job, Repair
@@ -20,6 +21,7 @@ from dprevent.tables.updates import apply_changes
 from dprevent.text import listed
 
 _MOST_ROUNDS = 16
+_MOST_ATTEMPTS = 4
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,7 @@ def restore(job: Job) -> Repair:
     if job.audit.terms.settings.all_findings:  # there are no causes, and no four-fifths rule
         return minimal(job)
     assert job.assessed
-    now, choice = _settled(
-        _Progress(job, job.assessed).without_causes(), failing_groups(job.assessed.result)
-    )
+    now, choice = _least_harmful(_Progress(job, job.assessed).without_causes())
     if not now.edits:
         none = job.audit.engine.table("repair/changes.none", rows=job.audit.rows)
         return Repair(none, 0, _unfinished(now, choice), choice=choice)
@@ -80,7 +80,28 @@ def restore(job: Job) -> Repair:
     )
 
 
-def _settled(start: _Progress, owed: set[str]) -> tuple[_Progress, Choice | None]:
+def _least_harmful(start: _Progress) -> tuple[_Progress, Choice | None]:
+    """Where a group already does as well as the others, the grants for the four-fifths rule may put the
+    others behind. Then the grants are drawn again, with fewer in those contexts."""
+    assert start.first.assessed
+    owed = failing_groups(start.first.assessed.result)
+    attempts, spared = [], list[Contexts]()
+    for _ in range(_MOST_ATTEMPTS):
+        now, choice = _settled(start, owed, spared)
+        if not now.granted["four_fifths"]:
+            return now, choice
+        created = created_against_others(start.first.audit, now.assessed.audit) or NewFindings()
+        attempts.append((created.by_group.total(), now, choice))
+        # A finding about the whole table has no context to spare.
+        if not (more := tuple(filter(any, created.contexts))):
+            break
+        spared.append(more)
+    return min(attempts, key=lambda attempt: attempt[0])[1:]
+
+
+def _settled(
+    start: _Progress, owed: set[str], spared: Sequence[Contexts]
+) -> tuple[_Progress, Choice | None]:
     """Spread grants first, since they also remove most findings, and wrong nobody in any one context.
 
     A group that has failed the four-fifths rule is `owed` all the way up to it, chance or no chance.
@@ -89,7 +110,7 @@ def _settled(start: _Progress, owed: set[str]) -> tuple[_Progress, Choice | None
     for _ in range(_MOST_ROUNDS):
         earlier, owed = now, owed | failing_groups(now.result)
         if needed := grants_needed(now.assessed, owed):
-            now = now.adding(lift(now.job, needed), "four_fifths")
+            now = now.adding(lift(now.job, needed, spared), "four_fifths")
             if wronged := _newly_wronged(earlier, now, needed):
                 stopped = start.without_findings()
                 if still := failing_groups(stopped.result):

@@ -1,4 +1,4 @@
-{% from "macros/item_bits.sql" import bits, group_label, has_all, rule_name, same_within, spelled %}
+{% from "macros/item_bits.sql" import bits, group_label, has_all, rule_name, same_within, size, spelled %}
 {% from "macros/rules.sql" import frequent %}
 
 -- name: rule_sets
@@ -58,7 +58,7 @@ from paired
 group by group_id
 
 -- name: new_findings
--- For each group that was not named, its findings that an earlier audit lacks. The two number their groups apart.
+-- The findings of the groups that were not named, that an earlier audit lacks. The two number their groups apart.
 {# In: later and earlier (findings; or none), later_groups, earlier_groups, named (labels), words. #}
 with created as (
     select {{ group_label(later_groups) }} as label, {{ bits(words, "context") }}, {{ bits(words, "premise") }} from {{ later }} where counted
@@ -67,7 +67,17 @@ with created as (
     select {{ group_label(earlier_groups) }}, {{ bits(words, "context") }}, {{ bits(words, "premise") }} from {{ earlier }} where counted
     {% endif %}
 )
-select label, count(*) as findings from created where label not in ({{ named | literal }}) group by label
+select * from created where label not in ({{ named | literal }})
+
+-- name: new_by_group
+select label, count(*) as findings from {{ created }} group by label
+
+-- name: new_contexts
+-- The widest of them.
+select {{ bits(words, "context") }} from {{ created }}
+group by {{ bits(words, "context") }}
+order by {{ size(words, "context") }}, {{ bits(words, "context") }}
+limit {{ most }}
 
 -- name: cause_rates
 -- The adverse rate of each cause's rows, and that of the rows that they are compared with.

@@ -47,12 +47,24 @@ select row_id, reason_id, 0 as stratum, share, 1e0 as odds from harmed where sha
 -- name: lifted
 -- So many grants for each of some groups, spread as one shift of the group's log-odds would spread them.
 -- Under any such shift, an adverse row's odds of turning are in proportion to its chance of the other decision.
-{# In: table (causes/coded.sql, with a profile for each row), blocks, lookups, lifts (each group's mask and grants). #}
+-- Each list of spared contexts cuts the odds of its rows to a third. To leave them out would make a new cause.
+{# In: table (causes/coded.sql, with a profile for each row), blocks, lookups, lifts (each group's mask and grants),
+       spared (lists of contexts, as item bits), rows, encoding. #}
 with {{ predicted(table, blocks, lookups) }},
+{% if spared %}
+spared as (
+    select row_id, 1e0
+        {% for contexts in spared %}
+        * case when false{% for context in contexts %} or ({{ has_all(context) }}){% endfor %} then 3 else 1 end
+        {% endfor %}
+        as divisor
+    from (select row_id, {{ encoded(encoding) }} from {{ rows }} where adverse = 1) as one_hot
+),
+{% endif %}
 in_groups as (
-    select row_id, greatest(1 - chance, 1e-12) as odds,
+    select row_id, greatest(1 - chance, 1e-12){{ " / divisor" if spared }} as odds,
         case{% for mask, _ in lifts %} when (group_bits & {{ mask }}) = {{ mask }} then {{ loop.index0 }}{% endfor %} end as reason_id
-    from predicted
+    from predicted{{ " join spared using (row_id)" if spared }}
     where c = 1
 )
 select row_id, reason_id, 0 as stratum, odds,
