@@ -29,8 +29,19 @@ if TYPE_CHECKING:
     )
     from dprevent.results.audits import AuditResult, Coverage, Finding, GroupSummary, Proxy
     from dprevent.results.base import Result
+    from dprevent.results.causes import Adjusted, Cause, Through
+    from dprevent.results.impact import ImpactLine, Pooled, Stratum
     from dprevent.results.privacy import AnonymizeResult, RiskResult
-    from dprevent.results.repairs import CleanResult, CompareResult, Quality, UndoResult
+    from dprevent.results.repairs import (
+        CauseOutcome,
+        Choice,
+        CleanResult,
+        CompareResult,
+        Created,
+        Quality,
+        UndoResult,
+        ValueChange,
+    )
     from dprevent.results.sharing import (
         AgentResult,
         AgentsResult,
@@ -42,22 +53,29 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [  # without `open`, so that `import *` leaves Python's own alone
+    "Adjusted",
     "AgentResult",
     "AgentsResult",
     "AnonymizeResult",
     "AuditResult",
+    "Cause",
+    "CauseOutcome",
+    "Choice",
     "CleanResult",
     "CompareResult",
     "Coverage",
+    "Created",
     "DpreventError",
     "EngineError",
     "FileResult",
     "Finding",
     "GroupSummary",
+    "ImpactLine",
     "KeyResult",
     "LedgerResult",
     "LimitError",
     "OptionError",
+    "Pooled",
     "Proxy",
     "PublishResult",
     "Quality",
@@ -65,8 +83,11 @@ __all__ = [  # without `open`, so that `import *` leaves Python's own alone
     "Result",
     "RiskResult",
     "StoreError",
+    "Stratum",
     "TableError",
+    "Through",
     "UndoResult",
+    "ValueChange",
     "WriteError",
     "agent_add",
     "agent_list",
@@ -87,6 +108,8 @@ __all__ = [  # without `open`, so that `import *` leaves Python's own alone
 _TYPE_MODULES = (
     "errors",
     "results.audits",
+    "results.causes",
+    "results.impact",
     "results.repairs",
     "results.privacy",
     "results.sharing",

@@ -28,3 +28,11 @@ def case(data, name, longest="all"):
         "max_context": longest,
         "all_findings": True,
     }
+
+
+BERKELEY = {"adverse": "Admit=Rejected", "protected": "Gender=Female", "weight": "Freq"}
+BOSTON = {
+    "adverse": "deny=yes",
+    "protected": "afam=yes",
+    "explained_by": ["pirat", "hirat", "lvrat", "phist", "insurance", "selfemp", "chist", "mhist"],
+}

@@ -163,7 +163,7 @@ def test_a_comparison_takes_whole_bands(tmp_path):
 def test_cutting_a_band_is_an_error(option, tmp_path):
     options = {"adverse": "y=no", "protected": "sex=F"}
     options[option] = "age=62" if option == "bins" else "age>=62"
-    with pytest.raises(OptionError, match=f"--{option}.* cuts the band '55-64'"):
+    with pytest.raises(OptionError, match=f"^{option}.* cuts the band '55-64'"):
         dprevent.audit(table(tmp_path, age=BANDS), **options)
 
 
