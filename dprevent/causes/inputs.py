@@ -74,7 +74,8 @@ class Inputs:
             levels += count
         cuts = [x for item in column.items if not item.is_value for _, x in item.bounds]
         number = self._number(column.name, cuts[0]) if cuts else None
-        return Factor(levels, f"case {whens} else {other} end", number, column.name, column.items)
+        level = f"case {whens} else {other} end" if whens else other
+        return Factor(levels, level, number, column.name, column.items)
 
     def control(self, name: str, *, is_number: bool, rare_levels: int) -> Factor:
         """Numbers enter as numbers, and any other column with a level for each value."""
@@ -149,18 +150,28 @@ def context_factors(audit: Audit) -> tuple[Inputs, list[Factor], list[str]]:
     by_column = _rules_by_column(audit, item_rules)
     wholes = {rule.group_id: rule for rule in item_rules if not rule.size}
     chosen = {*terms.controls, *terms.illegitimate}
+    # A column of many small values, such as 200 jobs, has no items, and may still explain a gap.
+    laid_out = {column.name for column in terms.layout.columns}
+    without_items = [
+        ItemColumn(reading.column, (), 0)
+        for reading in terms.readings
+        if reading.role == "context" and reading.column not in laid_out
+    ]
+    candidates = [*terms.layout.by_name, *sorted(without_items, key=lambda column: column.name)]
     bearings = {
         column.name: math.inf
         if column.name in chosen
         else round(_bearing(by_column[column.name], wholes), 6)
-        for column in terms.layout.columns
+        if column.items
+        else _SOME_BEARING
+        for column in candidates
     }
-    ranked = sorted(terms.layout.by_name, key=lambda column: -bearings[column.name])
+    ranked = sorted(candidates, key=lambda column: -bearings[column.name])
     if audit.profiles.rows > _MANY_PROFILES:  # so many rows would show any bearing
-        ranked = [column for column in ranked if bearings[column.name] > _SOME_BEARING]
+        ranked = [column for column in ranked if bearings[column.name] >= _SOME_BEARING]
     most = max(MOST_COLUMNS, len(chosen))
-    columns = [column for column in terms.layout.by_name if column in ranked[:most]]
-    inputs = Inputs(audit, columns)
+    columns = [column for column in candidates if column in ranked[:most]]
+    inputs = Inputs(audit, [column for column in columns if column.items])
     missing = {reading.column: reading.missing for reading in terms.readings}
     scattered = []
     for column in columns:
@@ -173,6 +184,7 @@ def context_factors(audit: Audit) -> tuple[Inputs, list[Factor], list[str]]:
     factors = [
         inputs.context(c, rare_levels=MOST_RARE_LEVELS // len(scattered) if c in scattered else 0)
         for c in columns
+        if c.items or c in scattered
     ]
     return inputs, factors, [column.name for column in ranked[most:]]
 

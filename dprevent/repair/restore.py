@@ -1,7 +1,7 @@
 """`restore`: undo each cause for everyone it fell on, then make the further grants that the verdict needs."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from dprevent.causes.assess import Assessment, assess
@@ -40,6 +40,11 @@ class _Progress:
     @property
     def job(self) -> Job:
         return replace(self.first, audit=self.assessed.audit, assessed=self.assessed)
+
+    @property
+    def groups_with_findings(self) -> set[Group]:
+        pairs = zip(self.assessed.audit.terms.groups, self.result.groups, strict=True)
+        return {group for group, summary in pairs if summary.direct or summary.indirect}
 
     def adding(self, changes: Relation, purpose: str) -> "_Progress":
         if not changes.rows:
@@ -106,35 +111,44 @@ def _settled(
 
     A group that has failed the four-fifths rule is `owed` all the way up to it, chance or no chance.
     """
-    now = start
+    first = now = start
+    helped: set[Group] = set()
+    stop: tuple[_Progress, Choice] | None = None
     for _ in range(_MOST_ROUNDS):
         earlier, owed = now, owed | failing_groups(now.result)
-        if needed := grants_needed(now.assessed, owed):
+        needed = grants_needed(now.assessed, owed)
+        behind = set(needed) or now.groups_with_findings
+        if stop and behind & helped:  # undoing the others' new causes put these behind again
+            return stop
+        helped |= behind
+        if needed:
             now = now.adding(lift(now.job, needed, spared), "four_fifths")
             if wronged := _newly_wronged(earlier, now, needed):
                 stopped = start.without_findings()
                 if still := failing_groups(stopped.result):
                     return stopped, _choice(start, still, wronged)
                 now, start, owed = stopped, stopped, set()
-        elif now.result.direct or now.result.indirect:
+        elif behind:
             now = now.without_findings()
         else:
+            if wronged := _newly_wronged(first, now, helped):
+                stop = now, _choice(first, {group.label for group in helped}, wronged)
             now = now.without_causes()
         if now is earlier:
             break
     return now, None
 
 
-def _newly_wronged(before: _Progress, after: _Progress, lifted: Mapping[Group, int]) -> list[str]:
-    """The other protected groups of the same columns, that these grants gave a cause."""
+def _newly_wronged(before: _Progress, after: _Progress, helped: Collection[Group]) -> list[str]:
+    """The other protected groups of the same columns, that the grants to these gave a cause."""
     known = {cause.name for cause in before.result.causes}
     return sorted(
         {
             scope.group.label
             for scope in after.assessed.scopes
             if scope.name not in known and not scope.proxy
-            if all(scope.group.mask & group.mask != group.mask for group in lifted)
-            if any(set(scope.group.columns) & set(group.columns) for group in lifted)
+            if all(scope.group.mask & group.mask != group.mask for group in helped)
+            if any(set(scope.group.columns) & set(group.columns) for group in helped)
         }
     )
 
@@ -159,8 +173,8 @@ def _unfinished(now: _Progress, choice: Choice | None) -> str | None:
             f" The rest of the gap runs through {listed(choice.columns)}." if choice.columns else ""
         )
         return (
-            f"This table cannot meet both standards. To bring {' and '.join(choice.groups)} up to four "
-            f"fifths would favour them over their like in {' and '.join(choice.others)}, who are "
+            f"This table cannot meet both standards. To close the gap of {' and '.join(choice.groups)} "
+            f"would favour them over their like in {' and '.join(choice.others)}, who are "
             f"protected too.{through} Say which columns are legitimate with "
             + flag("explained_by")
             + ", or which are not with "

@@ -5,8 +5,6 @@ from dprevent.columns.profiler import ColumnProfiler
 from dprevent.model.terms import Roles
 
 _MOST_VALUES = 200
-# How many of a group's rows a column may misplace, and how many if its name says the same thing.
-_MOST_WRONG, _MOST_WRONG_IF_NAMED_ALIKE = 0.02, 0.2
 _SAME_MEANING = ({"sex", "gender"}, {"age", "birth", "born", "dob", "yob"}, {"race", "ethnicity"})
 _GENERAL_WORDS = {"applicant", "derived", "code", "status", "type", "group", "is", "of", "id"}
 # A place may be wholly segregated, and is then the plainest proxy of all.
@@ -42,12 +40,15 @@ def find_restatements(profiler: ColumnProfiler, roles: Roles) -> dict[str, str]:
     restatements = {}
     for row in found:
         name, restated = columns[row.place], protected[row.protected]
-        most = _MOST_WRONG_IF_NAMED_ALIKE if _named_alike(name, restated) else _MOST_WRONG
-        if row.without_it and row.misplaced <= most * row.without_it:
+        if row.without_it and row.misplaced <= _most_misplaced(name, restated) * row.without_it:
             restatements[name] = restated
     return restatements
 
 
-def _named_alike(one: str, other: str) -> bool:
+def _most_misplaced(one: str, other: str) -> float:
+    """How many of a group's rows a column may misplace: more, the more alike the two are named."""
     own, theirs = (set(words_in(name)) - _GENERAL_WORDS for name in (one, other))
-    return bool(own & theirs) or any(own & same and theirs & same for same in _SAME_MEANING)
+    if own and own == theirs:
+        return 0.9
+    alike = own & theirs or any(own & same and theirs & same for same in _SAME_MEANING)
+    return 0.2 if alike else 0.02

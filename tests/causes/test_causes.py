@@ -67,6 +67,17 @@ def test_a_number_that_differs_between_the_groups_is_no_direct_cause(shape):
     assert result.groups[0].through[0].column == "score"
 
 
+def test_many_small_values_explain_a_gap_too():
+    """No job is common enough to be a context."""
+    rng = np.random.default_rng(6)
+    job, hardness = rng.integers(150, size=20_000), rng.normal(size=150)
+    woman = rng.random(len(job)) < 0.5 + 0.15 * np.tanh(2 * hardness[job])
+    jobs = np.char.add("j", job.astype(str))
+    table = decided(rng, 1.5 * hardness[job], sex=np.where(woman, "F", "M"), job=jobs)
+    result = dprevent.audit(table, **WOMEN)
+    assert result.causes == () and result.groups[0].through[0].column == "job"
+
+
 def test_a_column_that_gives_the_decision_away_hides_no_cause():
     rng = np.random.default_rng(4)
     woman, sex = sexes(rng, 4_000)
@@ -136,10 +147,12 @@ def test_hmda_has_no_outcome_and_no_restated_race_among_its_causes(data):
         data / "hmda_2024_sample.csv",
         adverse="action_taken=3",
         exclude=["action_taken=4", "action_taken=5"],
-        protected="derived_race=Black or African American",
+        protected=["derived_race", "derived_sex"],
     )
     roles = {column.column: column.role for column in result.columns}
-    assert roles["lender_credits"] == "outcome" and roles["applicant_race-1"] != "context"
-    told = [cause.name for cause in result.causes] + [proxy.column for proxy in result.proxies]
-    told += [through.column for through in result.groups[0].through]
-    assert told and not any("lender_credits" in t or "applicant_race-1" in t for t in told)
+    assert roles["lender_credits"] == "outcome"
+    assert roles["applicant_race-1"] == roles["applicant_sex"] == "restatement"
+    told = {cause.proxy.partition("=")[0] for cause in result.causes}
+    told |= {proxy.column for proxy in result.proxies}
+    told |= {through.column for group in result.groups for through in group.through}
+    assert told and told.isdisjoint({"lender_credits", "applicant_race-1", "applicant_sex"})

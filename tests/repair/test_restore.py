@@ -1,6 +1,7 @@
 """`restore`: the fair decisions come back, and nobody else is harmed."""
 
 import re
+import shutil
 
 import duckdb
 import numpy as np
@@ -19,7 +20,7 @@ ADULT = {"adverse": "income=low", "protected": "sex=Female"}
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
     folder = tmp_path_factory.mktemp("restored")
-    files = {"output": folder / "out.csv", "log": folder / "log.csv"}
+    files = {"output": folder / "out.csv", "changes": folder / "log.csv"}
     return dprevent.clean(LOANS, **LOAN_TERMS, key="application_id", **files), *files.values()
 
 
@@ -48,7 +49,7 @@ def test_it_only_grants_and_says_why(example, tmp_path):
     reasons = re.findall(r"(\S+ (?:among|through) \S+); likely harmed: \d+%", log.read_text())
     assert len(reasons) == len(changes)
     assert {reason.rpartition(",")[2] for reason in reasons} == {c.name for c in done.before.causes}
-    dprevent.undo(output, log=log, output=tmp_path / "back.csv")
+    dprevent.undo(shutil.copy(output, tmp_path / "back.csv"), changes=log)
     assert (tmp_path / "back.csv").read_bytes() == LOANS.read_bytes()
 
 
@@ -122,6 +123,17 @@ def test_a_table_that_cannot_meet_both_standards(two_standards):
     assert dprevent.clean(two_standards, protected="sex", proxy="job", **options).exit_code == 0
     lifted = dprevent.clean(two_standards, protected="sex=F", **options)
     assert lifted.exit_code == 0 and lifted.after.groups[0].selection_ratio >= 0.8
+
+
+def test_it_stops_where_the_findings_alone_would_wrong_the_others(tmp_path):
+    blocks = []
+    for g, hard, easy in (("a", 600, 400), ("c", 700, 2300)):
+        blocks += [(hard * 4 // 5, g, "hard", "no"), (hard // 5, g, "hard", "yes")]
+        blocks += [(easy // 5, g, "easy", "no"), (easy * 4 // 5, g, "easy", "yes")]
+    path = write_csv(tmp_path / "t.csv", counted_rows("g job y", *blocks))
+    done = dprevent.clean(path, adverse="y=no", protected="g", dry_run=True)
+    assert done.exit_code == 1 and done.choice == dprevent.Choice(("g=a",), ("g=c",), ("job",))
+    assert done.after.groups[1].adverse == done.before.groups[1].adverse
 
 
 def test_what_minimal_creates_against_the_unnamed_is_counted():
