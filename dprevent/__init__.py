@@ -1,4 +1,4 @@
-"""Find discrimination in a table of decisions, and remove it with the fewest changes."""
+"""Find discrimination in a table of decisions, trace it to its causes, and undo them."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -51,7 +51,7 @@ if TYPE_CHECKING:
         PublishResult,
     )
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [  # without `open`, so that `import *` leaves Python's own alone
     "Adjusted",
     "AgentResult",

@@ -128,7 +128,7 @@ def align(earlier: Audit, frequent: FrequentRules, after: Table, settings: Setti
     frequent_roles = replace(frequent.roles, columns=roles.columns)
     if extra:
         roles = _with_weights(earlier, table, roles, fields[-1], option)
-    if not any(cell.c for cell in count_by_group_bits(engine, table, roles)):
+    if not any(count.c for count in count_by_group_bits(engine, table, roles)):
         raise TableError(
             f"No counted row of {after.label} meets {listed(m.label for m in roles.adverse)}."
         )

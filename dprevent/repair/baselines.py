@@ -37,11 +37,11 @@ class _Stratum:
 def _strata(job: Job) -> Iterator[_Stratum]:
     audit, terms = job.audit, job.audit.terms
     rate = Fraction(terms.adverse, terms.rows)
-    for cell in sorted(
+    for count in sorted(
         count_by_group_bits(audit.engine, audit.table, terms.roles), key=lambda c: c.group_bits
     ):
-        yield _Stratum(cell.group_bits, 1, cell.c, cell.n * rate)
-        yield _Stratum(cell.group_bits, 0, cell.n - cell.c, cell.n * (1 - rate))
+        yield _Stratum(count.group_bits, 1, count.c, count.n * rate)
+        yield _Stratum(count.group_bits, 0, count.n - count.c, count.n * (1 - rate))
 
 
 def _borderline(
