@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from dprevent.errors import LimitError
+from dprevent.errors import LimitError, OptionError
 from dprevent.findings.audit import Audit, run_audit
 from dprevent.model.terms import Terms
 from dprevent.terms.counts import count_table
@@ -35,6 +35,8 @@ def created_against_others(before: Audit, after: Audit) -> NewFindings | None:
             earlier = _of_everyone(before, named) if later else None
         except LimitError:
             return None
+        except OptionError:  # one side of a condition has no rows, so nobody can be compared
+            return NewFindings()
         if not later:
             return NewFindings()
         engine, words = before.engine, before.words

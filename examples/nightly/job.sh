@@ -12,5 +12,5 @@ case $? in
 esac
 
 # The change log goes into a table beside it, in the same transaction.
-dprevent clean loans --database "$WAREHOUSE" --config "$terms" --in-place --max-changes 30% || exit
+dprevent clean loans --database "$WAREHOUSE" --config "$terms" --in-place --max-changes 45% || exit
 echo "Cleaned."

@@ -38,14 +38,17 @@ def test_audit_finds_what_the_example_has_planted(cli, tmp_path):
 
 
 def test_clean_then_audit(cli, tmp_path):
+    fewest = json.loads(
+        cli("clean", LOANS, *LOAN, "--method=minimal", "--dry-run", "--json").stdout
+    )
+    assert fewest["lower_bound"] <= fewest["changed"] <= 1.05 * fewest["lower_bound"]
     run = cli("clean", LOANS, *LOAN, "-o", tmp_path / "clean.csv", "--json")
     result = json.loads(run.stdout)
     assert run.exit_code == 0
-    assert result["lower_bound"] <= result["changed"] <= 1.05 * result["lower_bound"]
     assert (result["after"]["direct"], result["after"]["indirect"]) == (0, 0)
     again = cli("audit", tmp_path / "clean.csv", *LOAN)
     assert again.exit_code == 0
-    assert again.stdout.startswith("No findings at elift >= 1.2")
+    assert again.stdout.startswith("No group was found to be treated worse")
 
 
 def test_dry_run_writes_no_table_and_shows_its_sql(cli, loans):
@@ -153,7 +156,7 @@ def test_a_small_group_that_was_not_named_leaves_the_verdict_standing(cli, tmp_p
     blocks = [(n, g, y) for n, g in ((3, "a"), (100, "b"), (100, "c")) for y in ("no", "yes")]
     run = cli("audit", write_csv(tmp_path / "t.csv", counted_rows("g y", *blocks)), *ONE[:3], "g")
     assert run.exit_code == 0
-    assert "proves nothing about g=a" in run.stdout
+    assert "Too small to assess: g=a" in " ".join(run.stdout.split())
 
 
 @pytest.mark.parametrize(

@@ -29,4 +29,5 @@ def test_dbt_build(tmp_path):
     (project / "models/loans_clean.py").unlink()
     (project / "models/loans_clean.sql").write_text("select * from {{ ref('loans') }}")
     found = dprevent.audit(ROOT / "examples/loans.csv", config=project / "terms.toml")
-    assert f"Got {found.direct + found.indirect} results" in build().stdout
+    failing = sum(group.fails_four_fifths for group in found.groups)
+    assert f"Got {found.direct + found.indirect + failing} results" in build().stdout

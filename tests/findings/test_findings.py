@@ -93,11 +93,13 @@ def test_significance_follows_fishers_exact_test(seed, tmp_path):
     counted = oracle.Counted(rows, PROTECTED)
     path = write_csv(tmp_path / "t.csv", rows)
     every = findings_of(path, tmp_path, **TERMS, min_support=3, all_findings=True)
-    for (_, group, context, _), row in every.items():
-        ratio = counted.p_over_level(oracle.items_of(group), oracle.items_of(context), 3)
-        assert ratio <= 1.001 if row["significant"] == "true" else ratio > 0.85
     by_default = findings_of(path, tmp_path, **TERMS, min_support=3)
-    assert by_default.keys() == {key for key, row in every.items() if row["significant"] == "true"}
+    for key, row in every.items():
+        ratio = counted.p_over_level(oracle.items_of(key[1]), oracle.items_of(key[2]), 3)
+        assert ratio <= 1.001 if row["significant"] == "true" else ratio > 0.85
+        # By default, findings have a quarter of the level.
+        assert 4 * ratio <= 1.001 if key in by_default else 4 * ratio > 0.85
+    assert by_default.keys() <= every.keys()
     assert 0 < len(by_default) < len(every)
 
 

@@ -74,7 +74,7 @@ def test_the_reference_group(tmp_path):
         "g=a": 2,
         "g=b": 2.5,
     }
-    done = dprevent.clean(source, **terms, dry_run=True)
+    done = dprevent.clean(source, **terms, dry_run=True, method="minimal")
     assert [group.adverse for group in done.after.groups] == [23, 23], "under 1.2 times 20%"
     done = dprevent.clean(source, **terms, dry_run=True, method="rule-protection")
     assert done.changed == 44, "84 of 200 is the first rate above 50% / 1.2"

@@ -47,7 +47,7 @@ def test_mode_and_symlink_are_kept_and_the_log_is_private(loans, tmp_path):
 
 
 def test_a_second_run_keeps_the_first_log_and_both_undo_in_order(loans):
-    first = dprevent.clean(loans, **LOAN_TERMS, in_place=True).written[0]
+    first = dprevent.clean(loans, **LOAN_TERMS, method="minimal", in_place=True).written[0]
     with pytest.raises(DpreventError, match="needed to undo"):
         dprevent.clean(loans, **LOAN_TERMS, in_place=True, changes=first, force=True)
     with pytest.raises(DpreventError, match="needed to undo"):

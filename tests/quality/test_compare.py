@@ -66,8 +66,11 @@ def test_quality(seed, method, tmp_path):
         "misses_cost": share(before["fr"] - after["fr"], before["fr"]),
         "ghost_cost": share(after["fr"] - before["fr"], after["fr"]),
         "data_loss": len(differences(rows, read_csv(output))) / (300 * 6),
-        "created": len(after["all"] - before["all"]),
     }
+    named = {group.group for group in done.before.groups}
+    created = {one.group: one.findings for one in done.quality.created_against}
+    assert sum(created.get(group, 0) for group in named) == len(after["all"] - before["all"])
+    assert sum(created.values()) == done.quality.created
     assert {name: done.quality[name] for name in expected} == pytest.approx(expected)
     of_h = {key for key in before["all"] if "h=x" in key[1]}
     changed = sum(rows[n - 1]["h"] == "x" for n, *_ in differences(rows, read_csv(output)))

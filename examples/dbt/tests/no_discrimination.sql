@@ -1,104 +1,115 @@
 -- An audit exported by dprevent. Each row that it returns is a finding.
+-- It also returns each group that fails the four-fifths rule. It looks for no causes,
+-- so `dprevent audit` can fail a table that passes here.
 {% raw %}
-WITH source AS (
-  SELECT
-    0 AS row_id,
-    "application_id" AS c0,
-    "sex" AS c1,
-    "origin" AS c2,
-    "age" AS c3,
-    "postcode" AS c4,
-    "employment" AS c5,
-    "income" AS c6,
-    "credit_history" AS c7,
-    "purpose" AS c8,
-    "amount" AS c9,
-    "loan" AS c10
-  FROM {% endraw %}{{ ref('loans_clean') }}{% raw %}
-), decisions AS (
-  WITH readable AS (
-    SELECT
-      *,
-      CAST(c10 AS TEXT) AS t10,
-      CAST(c1 AS TEXT) AS t1,
-      CAST(c2 AS TEXT) AS t2,
-      CASE WHEN ABS(TRY_CAST(CAST(c3 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c3 AS TEXT) AS DOUBLE) END AS x3,
-      CASE WHEN ABS(TRY_CAST(CAST(c4 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c4 AS TEXT) AS DOUBLE) END AS x4,
-      CAST(c5 AS TEXT) AS t5,
-      CASE WHEN ABS(TRY_CAST(CAST(c6 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c6 AS TEXT) AS DOUBLE) END AS x6,
-      CAST(c7 AS TEXT) AS t7,
-      CAST(c8 AS TEXT) AS t8,
-      CASE WHEN ABS(TRY_CAST(CAST(c9 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c9 AS TEXT) AS DOUBLE) END AS x9
-    FROM source
-  )
+WITH
+-- The table, with its columns by position.
+source AS (
+SELECT
+  0 AS row_id,
+  "application_id" AS c0,
+  "sex" AS c1,
+  "origin" AS c2,
+  "age" AS c3,
+  "postcode" AS c4,
+  "employment" AS c5,
+  "income" AS c6,
+  "credit_history" AS c7,
+  "purpose" AS c8,
+  "amount" AS c9,
+  "loan" AS c10
+FROM {% endraw %}{{ ref('loans_clean') }}{% raw %}
+),
+
+-- The rows that count as decisions, each with its groups, its decision and its weight.
+decisions AS (
+WITH readable AS (
   SELECT
     *,
-    CAST(0 + CASE
-      WHEN (
-        NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t2, '[^ -~]') THEN TRANSLATE(t2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
-        AND (
-          NOT REGEXP_MATCHES(
-            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t2, '[^ -~]') THEN TRANSLATE(t2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
-            '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
-          )
-        )
-      )
-      THEN 0
-      ELSE 4611686018427387904
-    END + CASE
-      WHEN (
-        NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t1, '[^ -~]') THEN TRANSLATE(t1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
-        AND (
-          NOT REGEXP_MATCHES(
-            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t1, '[^ -~]') THEN TRANSLATE(t1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
-            '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
-          )
-        )
-      )
-      THEN 0
-      ELSE 2305843009213693952
-    END AS BIGINT) AS cell,
-    CASE
-      WHEN (
-        (
-          LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t10, '[^ -~]') THEN TRANSLATE(t10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('refused')
-        )
-      )
-      THEN 1
-      ELSE 0
-    END AS adverse,
-    1 AS weight
-  FROM readable
-  WHERE
-    (
-      NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t10, '[^ -~]') THEN TRANSLATE(t10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
+    CAST(c10 AS TEXT) AS text_10,
+    CAST(c1 AS TEXT) AS text_1,
+    CAST(c2 AS TEXT) AS text_2,
+    CASE WHEN ABS(TRY_CAST(CAST(c3 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c3 AS TEXT) AS DOUBLE) END AS number_3,
+    CASE WHEN ABS(TRY_CAST(CAST(c4 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c4 AS TEXT) AS DOUBLE) END AS number_4,
+    CAST(c5 AS TEXT) AS text_5,
+    CASE WHEN ABS(TRY_CAST(CAST(c6 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c6 AS TEXT) AS DOUBLE) END AS number_6,
+    CAST(c7 AS TEXT) AS text_7,
+    CAST(c8 AS TEXT) AS text_8,
+    CASE WHEN ABS(TRY_CAST(CAST(c9 AS TEXT) AS DOUBLE)) < 1e300 THEN TRY_CAST(CAST(c9 AS TEXT) AS DOUBLE) END AS number_9
+  FROM source
+)
+SELECT
+  *,
+  CAST(0 + CASE
+    WHEN (
+      NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_2, '[^ -~]') THEN TRANSLATE(text_2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
       AND (
         NOT REGEXP_MATCHES(
-          LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t10, '[^ -~]') THEN TRANSLATE(t10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
+          LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_2, '[^ -~]') THEN TRANSLATE(text_2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
           '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
         )
       )
     )
-), labelled AS (
+    THEN 0
+    ELSE 4611686018427387904
+  END + CASE
+    WHEN (
+      NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_1, '[^ -~]') THEN TRANSLATE(text_1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
+      AND (
+        NOT REGEXP_MATCHES(
+          LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_1, '[^ -~]') THEN TRANSLATE(text_1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
+          '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
+        )
+      )
+    )
+    THEN 0
+    ELSE 2305843009213693952
+  END AS BIGINT) AS group_bits, /* A low bit for each protected condition that the row meets, and a high bit for each column */ /* that bars it from being a control row: its value is unknown, or is not the reference. */
+  CASE
+    WHEN (
+      (
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_10, '[^ -~]') THEN TRANSLATE(text_10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('refused')
+      )
+    )
+    THEN 1
+    ELSE 0
+  END AS adverse,
+  1 AS weight
+FROM readable
+WHERE
+  (
+    NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_10, '[^ -~]') THEN TRANSLATE(text_10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
+    AND (
+      NOT REGEXP_MATCHES(
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_10, '[^ -~]') THEN TRANSLATE(text_10, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_10 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
+        '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
+      )
+    )
+  )
+),
+
+-- Equal rows, folded. A key is what makes two cells one value, and a label is how it would be shown.
+profiles AS (
+WITH labelled AS (
   SELECT
     adverse,
     weight,
-    cell AS reference,
+    group_bits AS barred_bits,
     CASE
       WHEN (
-        x3 < 34.0e0
+        number_3 < 34.0e0
       )
       THEN 'age<34'
       WHEN (
-        x3 >= 34.0e0 AND x3 < 41.0e0
+        number_3 >= 34.0e0 AND number_3 < 41.0e0
       )
       THEN 'age>=34 & age<41'
       WHEN (
-        x3 >= 41.0e0 AND x3 < 50.0e0
+        number_3 >= 41.0e0 AND number_3 < 50.0e0
       )
       THEN 'age>=41 & age<50'
       WHEN (
-        x3 >= 50.0e0
+        number_3 >= 50.0e0
       )
       THEN 'age>=50'
       ELSE NULLIF(
@@ -107,31 +118,31 @@ WITH source AS (
         ),
         ''
       )
-    END AS k0,
+    END AS item_key_0,
     CASE WHEN (
-      x3 < 34.0e0
+      number_3 < 34.0e0
     ) THEN 'age<34' WHEN (
-      x3 >= 34.0e0 AND x3 < 41.0e0
+      number_3 >= 34.0e0 AND number_3 < 41.0e0
     ) THEN 'age>=34 & age<41' WHEN (
-      x3 >= 41.0e0 AND x3 < 50.0e0
+      number_3 >= 41.0e0 AND number_3 < 50.0e0
     ) THEN 'age>=41 & age<50' WHEN (
-      x3 >= 50.0e0
-    ) THEN 'age>=50' WHEN TRUE THEN 'age=' || REGEXP_REPLACE(TRIM(CAST(c3 AS TEXT)), '[.]0+$', '', 'g') END AS l0,
+      number_3 >= 50.0e0
+    ) THEN 'age>=50' ELSE 'age=' || REGEXP_REPLACE(TRIM(CAST(c3 AS TEXT)), '[.]0+$', '', 'g') END AS item_text_0,
     CASE
       WHEN (
-        x9 < 13100.0e0
+        number_9 < 13100.0e0
       )
       THEN 'amount<13100'
       WHEN (
-        x9 >= 13100.0e0 AND x9 < 25500.0e0
+        number_9 >= 13100.0e0 AND number_9 < 25500.0e0
       )
       THEN 'amount>=13100 & amount<25500'
       WHEN (
-        x9 >= 25500.0e0 AND x9 < 49500.0e0
+        number_9 >= 25500.0e0 AND number_9 < 49500.0e0
       )
       THEN 'amount>=25500 & amount<49500'
       WHEN (
-        x9 >= 49500.0e0
+        number_9 >= 49500.0e0
       )
       THEN 'amount>=49500'
       ELSE NULLIF(
@@ -140,39 +151,35 @@ WITH source AS (
         ),
         ''
       )
-    END AS k1,
+    END AS item_key_1,
     CASE WHEN (
-      x9 < 13100.0e0
+      number_9 < 13100.0e0
     ) THEN 'amount<13100' WHEN (
-      x9 >= 13100.0e0 AND x9 < 25500.0e0
+      number_9 >= 13100.0e0 AND number_9 < 25500.0e0
     ) THEN 'amount>=13100 & amount<25500' WHEN (
-      x9 >= 25500.0e0 AND x9 < 49500.0e0
+      number_9 >= 25500.0e0 AND number_9 < 49500.0e0
     ) THEN 'amount>=25500 & amount<49500' WHEN (
-      x9 >= 49500.0e0
-    ) THEN 'amount>=49500' WHEN TRUE THEN 'amount=' || REGEXP_REPLACE(TRIM(CAST(c9 AS TEXT)), '[.]0+$', '', 'g') END AS l1,
-    (
-      NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t7, '[^ -~]') THEN TRANSLATE(t7, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t7 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
-    ) AS k2,
-    CASE WHEN TRUE THEN 'credit_history=' || TRIM(t7) END AS l2,
-    (
-      NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t5, '[^ -~]') THEN TRANSLATE(t5, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t5 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
-    ) AS k3,
-    CASE WHEN TRUE THEN 'employment=' || TRIM(t5) END AS l3,
+      number_9 >= 49500.0e0
+    ) THEN 'amount>=49500' ELSE 'amount=' || REGEXP_REPLACE(TRIM(CAST(c9 AS TEXT)), '[.]0+$', '', 'g') END AS item_text_1,
+    NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_7, '[^ -~]') THEN TRANSLATE(text_7, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_7 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '') AS item_key_2,
+    'credit_history=' || TRIM(text_7) AS item_text_2,
+    NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_5, '[^ -~]') THEN TRANSLATE(text_5, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_5 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '') AS item_key_3,
+    'employment=' || TRIM(text_5) AS item_text_3,
     CASE
       WHEN (
-        x6 < 30900.0e0
+        number_6 < 30900.0e0
       )
       THEN 'income<30900'
       WHEN (
-        x6 >= 30900.0e0 AND x6 < 40400.0e0
+        number_6 >= 30900.0e0 AND number_6 < 40400.0e0
       )
       THEN 'income>=30900 & income<40400'
       WHEN (
-        x6 >= 40400.0e0 AND x6 < 52400.0e0
+        number_6 >= 40400.0e0 AND number_6 < 52400.0e0
       )
       THEN 'income>=40400 & income<52400'
       WHEN (
-        x6 >= 52400.0e0
+        number_6 >= 52400.0e0
       )
       THEN 'income>=52400'
       ELSE NULLIF(
@@ -181,100 +188,105 @@ WITH source AS (
         ),
         ''
       )
-    END AS k4,
+    END AS item_key_4,
     CASE WHEN (
-      x6 < 30900.0e0
+      number_6 < 30900.0e0
     ) THEN 'income<30900' WHEN (
-      x6 >= 30900.0e0 AND x6 < 40400.0e0
+      number_6 >= 30900.0e0 AND number_6 < 40400.0e0
     ) THEN 'income>=30900 & income<40400' WHEN (
-      x6 >= 40400.0e0 AND x6 < 52400.0e0
+      number_6 >= 40400.0e0 AND number_6 < 52400.0e0
     ) THEN 'income>=40400 & income<52400' WHEN (
-      x6 >= 52400.0e0
-    ) THEN 'income>=52400' WHEN TRUE THEN 'income=' || REGEXP_REPLACE(TRIM(CAST(c6 AS TEXT)), '[.]0+$', '', 'g') END AS l4,
+      number_6 >= 52400.0e0
+    ) THEN 'income>=52400' ELSE 'income=' || REGEXP_REPLACE(TRIM(CAST(c6 AS TEXT)), '[.]0+$', '', 'g') END AS item_text_4,
     COALESCE(
-      CAST(x4 AS TEXT),
+      CAST(number_4 AS TEXT),
       NULLIF(
         LOWER(
           TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(CAST(c4 AS TEXT), '[^ -~]') THEN TRANSLATE(CAST(c4 AS TEXT), '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE CAST(c4 AS TEXT) END), '[ \t\r\n\f\x00]+', ' ', 'g'))
         ),
         ''
       )
-    ) AS k5,
-    CASE WHEN TRUE THEN 'postcode=' || REGEXP_REPLACE(TRIM(CAST(c4 AS TEXT)), '[.]0+$', '', 'g') END AS l5,
-    (
-      NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t8, '[^ -~]') THEN TRANSLATE(t8, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t8 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
-    ) AS k6,
-    CASE WHEN TRUE THEN 'purpose=' || TRIM(t8) END AS l6,
+    ) AS item_key_5,
+    'postcode=' || REGEXP_REPLACE(TRIM(CAST(c4 AS TEXT)), '[.]0+$', '', 'g') AS item_text_5,
+    NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_8, '[^ -~]') THEN TRANSLATE(text_8, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_8 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '') AS item_key_6,
+    'purpose=' || TRIM(text_8) AS item_text_6,
     CASE
       WHEN (
-        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t2, '[^ -~]') THEN TRANSLATE(t2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('minority')
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_2, '[^ -~]') THEN TRANSLATE(text_2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('minority')
       )
       THEN 'origin=minority'
-    END AS gk0,
-    'origin=minority' AS gl0,
+    END AS group_key_0,
+    'origin=minority' AS group_text_0,
     CASE
       WHEN (
-        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t1, '[^ -~]') THEN TRANSLATE(t1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('f', 'false')
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_1, '[^ -~]') THEN TRANSLATE(text_1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('f', 'false')
       )
       THEN 'sex=F'
-    END AS gk1,
-    'sex=F' AS gl1
+    END AS group_key_1,
+    'sex=F' AS group_text_1
   FROM decisions
-), profiles AS (
+)
+SELECT
+  barred_bits,
+  item_key_0,
+  item_key_1,
+  item_key_2,
+  item_key_3,
+  item_key_4,
+  item_key_5,
+  item_key_6,
+  group_key_0,
+  group_key_1,
+  MIN(item_text_0) AS item_text_0,
+  MIN(item_text_1) AS item_text_1,
+  MIN(item_text_2) AS item_text_2,
+  MIN(item_text_3) AS item_text_3,
+  MIN(item_text_4) AS item_text_4,
+  MIN(item_text_5) AS item_text_5,
+  MIN(item_text_6) AS item_text_6,
+  MIN(group_text_0) AS group_text_0,
+  MIN(group_text_1) AS group_text_1,
+  COUNT(*) AS n,
+  CAST(SUM(adverse) AS BIGINT) AS c
+FROM labelled
+GROUP BY
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10
+),
+
+-- One label for each value. A column with a single value has no items.
+itemized AS (
+SELECT
+  barred_bits + DENSE_RANK() OVER (ORDER BY group_key_0, group_key_1) AS group_bits,
+  CASE WHEN item_key_0 IS NULL OR SUM(n) OVER (PARTITION BY item_key_0) = SUM(n) OVER () THEN '' ELSE MIN(item_text_0) OVER (PARTITION BY item_key_0) END AS item_label_0,
+  CASE WHEN item_key_1 IS NULL OR SUM(n) OVER (PARTITION BY item_key_1) = SUM(n) OVER () THEN '' ELSE MIN(item_text_1) OVER (PARTITION BY item_key_1) END AS item_label_1,
+  CASE WHEN item_key_2 IS NULL OR SUM(n) OVER (PARTITION BY item_key_2) = SUM(n) OVER () THEN '' ELSE MIN(item_text_2) OVER (PARTITION BY item_key_2) END AS item_label_2,
+  CASE WHEN item_key_3 IS NULL OR SUM(n) OVER (PARTITION BY item_key_3) = SUM(n) OVER () THEN '' ELSE MIN(item_text_3) OVER (PARTITION BY item_key_3) END AS item_label_3,
+  CASE WHEN item_key_4 IS NULL OR SUM(n) OVER (PARTITION BY item_key_4) = SUM(n) OVER () THEN '' ELSE MIN(item_text_4) OVER (PARTITION BY item_key_4) END AS item_label_4,
+  CASE WHEN item_key_5 IS NULL OR SUM(n) OVER (PARTITION BY item_key_5) = SUM(n) OVER () THEN '' ELSE MIN(item_text_5) OVER (PARTITION BY item_key_5) END AS item_label_5,
+  CASE WHEN item_key_6 IS NULL OR SUM(n) OVER (PARTITION BY item_key_6) = SUM(n) OVER () THEN '' ELSE MIN(item_text_6) OVER (PARTITION BY item_key_6) END AS item_label_6,
+  CASE WHEN NOT group_key_0 IS NULL THEN MIN(group_text_0) OVER (PARTITION BY group_key_0) END AS group_label_0,
+  CASE WHEN NOT group_key_1 IS NULL THEN MIN(group_text_1) OVER (PARTITION BY group_key_1) END AS group_label_1,
+  n,
+  c
+FROM profiles
+),
+
+-- Which rows make up which group, and the support that a rule about it needs.
+members AS (
+WITH kinds_of_row AS (
   SELECT
-    reference,
-    k0,
-    k1,
-    k2,
-    k3,
-    k4,
-    k5,
-    k6,
-    gk0,
-    gk1,
-    MIN(l0) AS l0,
-    MIN(l1) AS l1,
-    MIN(l2) AS l2,
-    MIN(l3) AS l3,
-    MIN(l4) AS l4,
-    MIN(l5) AS l5,
-    MIN(l6) AS l6,
-    MIN(gl0) AS gl0,
-    MIN(gl1) AS gl1,
-    COUNT(*) AS n,
-    CAST(SUM(adverse) AS BIGINT) AS c
-  FROM labelled
-  GROUP BY
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    7,
-    8,
-    9,
-    10
-), itemized AS (
-  SELECT
-    reference + DENSE_RANK() OVER (ORDER BY gk0, gk1) AS cell,
-    CASE WHEN k0 IS NULL OR SUM(n) OVER (PARTITION BY k0) = SUM(n) OVER () THEN '' ELSE MIN(l0) OVER (PARTITION BY k0) END AS w0,
-    CASE WHEN k1 IS NULL OR SUM(n) OVER (PARTITION BY k1) = SUM(n) OVER () THEN '' ELSE MIN(l1) OVER (PARTITION BY k1) END AS w1,
-    CASE WHEN k2 IS NULL OR SUM(n) OVER (PARTITION BY k2) = SUM(n) OVER () THEN '' ELSE MIN(l2) OVER (PARTITION BY k2) END AS w2,
-    CASE WHEN k3 IS NULL OR SUM(n) OVER (PARTITION BY k3) = SUM(n) OVER () THEN '' ELSE MIN(l3) OVER (PARTITION BY k3) END AS w3,
-    CASE WHEN k4 IS NULL OR SUM(n) OVER (PARTITION BY k4) = SUM(n) OVER () THEN '' ELSE MIN(l4) OVER (PARTITION BY k4) END AS w4,
-    CASE WHEN k5 IS NULL OR SUM(n) OVER (PARTITION BY k5) = SUM(n) OVER () THEN '' ELSE MIN(l5) OVER (PARTITION BY k5) END AS w5,
-    CASE WHEN k6 IS NULL OR SUM(n) OVER (PARTITION BY k6) = SUM(n) OVER () THEN '' ELSE MIN(l6) OVER (PARTITION BY k6) END AS w6,
-    CASE WHEN NOT gk0 IS NULL THEN MIN(gl0) OVER (PARTITION BY gk0) END AS g0,
-    CASE WHEN NOT gk1 IS NULL THEN MIN(gl1) OVER (PARTITION BY gk1) END AS g1,
-    n,
-    c
-  FROM profiles
-), cells AS (
-  SELECT
-    cell,
-    g0,
-    g1,
+    group_bits,
+    group_label_0,
+    group_label_1,
     SUM(n) AS n,
     SUM(SUM(n)) OVER () AS everyone
   FROM itemized
@@ -284,667 +296,687 @@ WITH source AS (
     3
 ), in_group AS (
   SELECT
-    cell,
+    group_bits,
     n,
     everyone,
     CAST(2305843009213693952 AS BIGINT) AS barring,
-    g1 AS group_id
-  FROM cells
+    group_label_1 AS group_id
+  FROM kinds_of_row
   UNION ALL
   SELECT
-    cell,
+    group_bits,
     n,
     everyone,
     CAST(4611686018427387904 AS BIGINT) AS barring,
-    g0 AS group_id
-  FROM cells
+    group_label_0 AS group_id
+  FROM kinds_of_row
   UNION ALL
   SELECT
-    cell,
+    group_bits,
     n,
     everyone,
     CAST(6917529027641081856 AS BIGINT) AS barring,
-    g0 || ' & ' || g1 AS group_id
-  FROM cells
-), members AS (
+    group_label_0 || ' & ' || group_label_1 AS group_id
+  FROM kinds_of_row
+), sized AS (
   SELECT
-    cell,
+    group_bits,
+    group_id,
+    barring,
+    GREATEST(20, CEIL(SUM(n) OVER (PARTITION BY group_id) / 50)) AS support
+  FROM in_group
+  WHERE
+    NOT group_id IS NULL
+)
+SELECT
+  *,
+  support AS least_rows
+FROM sized
+),
+
+-- Each profile, with the share of its group's support that one of its rows makes up.
+state_0 AS (
+SELECT
+  item_label_0,
+  item_label_1,
+  item_label_2,
+  item_label_3,
+  item_label_4,
+  item_label_5,
+  item_label_6,
+  itemized.group_bits,
+  0 AS size,
+  COALESCE(1e0 / least_support, 0) AS share,
+  n,
+  c
+FROM itemized
+LEFT JOIN (
+  SELECT
+    group_bits,
+    MIN(support) AS least_support
+  FROM members
+  GROUP BY
+    group_bits
+) AS least_supports
+  ON least_supports.group_bits = itemized.group_bits
+),
+
+-- Each row goes on without one column's item, and also with it if that context could reach some support.
+state_1 AS (
+WITH reached AS (
+  SELECT
+    *,
+    SUM(n * share) OVER (PARTITION BY item_label_5) AS reach
+  FROM state_0
+)
+SELECT
+  item_label_0,
+  item_label_1,
+  item_label_2,
+  item_label_3,
+  item_label_4,
+  CASE WHEN kept = 1 THEN item_label_5 ELSE '' END AS item_label_5,
+  item_label_6,
+  group_bits,
+  size + kept AS size,
+  share,
+  CAST(SUM(n) AS BIGINT) AS n,
+  CAST(SUM(c) AS BIGINT) AS c
+FROM reached
+JOIN (
+  SELECT
+    0 AS kept
+  UNION ALL
+  SELECT
+    1
+) AS choices
+  ON kept = 0 OR item_label_5 <> '' AND size < 2 AND reach > 0.999999e0
+GROUP BY
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10
+),
+
+-- Each row goes on without one column's item, and also with it if that context could reach some support.
+state_2 AS (
+WITH reached AS (
+  SELECT
+    *,
+    SUM(n * share) OVER (PARTITION BY item_label_5, item_label_6) AS reach
+  FROM state_1
+)
+SELECT
+  item_label_0,
+  item_label_1,
+  item_label_2,
+  item_label_3,
+  item_label_4,
+  item_label_5,
+  CASE WHEN kept = 1 THEN item_label_6 ELSE '' END AS item_label_6,
+  group_bits,
+  size + kept AS size,
+  share,
+  CAST(SUM(n) AS BIGINT) AS n,
+  CAST(SUM(c) AS BIGINT) AS c
+FROM reached
+JOIN (
+  SELECT
+    0 AS kept
+  UNION ALL
+  SELECT
+    1
+) AS choices
+  ON kept = 0 OR item_label_6 <> '' AND size < 2 AND reach > 0.999999e0
+GROUP BY
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10
+),
+
+-- Each row goes on without one column's item, and also with it if that context could reach some support.
+state_3 AS (
+WITH reached AS (
+  SELECT
+    *,
+    SUM(n * share) OVER (PARTITION BY item_label_5, item_label_6, item_label_0) AS reach
+  FROM state_2
+)
+SELECT
+  CASE WHEN kept = 1 THEN item_label_0 ELSE '' END AS item_label_0,
+  item_label_1,
+  item_label_2,
+  item_label_3,
+  item_label_4,
+  item_label_5,
+  item_label_6,
+  group_bits,
+  size + kept AS size,
+  share,
+  CAST(SUM(n) AS BIGINT) AS n,
+  CAST(SUM(c) AS BIGINT) AS c
+FROM reached
+JOIN (
+  SELECT
+    0 AS kept
+  UNION ALL
+  SELECT
+    1
+) AS choices
+  ON kept = 0 OR item_label_0 <> '' AND size < 2 AND reach > 0.999999e0
+GROUP BY
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10
+),
+
+-- Each row goes on without one column's item, and also with it if that context could reach some support.
+state_4 AS (
+WITH reached AS (
+  SELECT
+    *,
+    SUM(n * share) OVER (PARTITION BY item_label_5, item_label_6, item_label_0, item_label_1) AS reach
+  FROM state_3
+)
+SELECT
+  item_label_0,
+  CASE WHEN kept = 1 THEN item_label_1 ELSE '' END AS item_label_1,
+  item_label_2,
+  item_label_3,
+  item_label_4,
+  item_label_5,
+  item_label_6,
+  group_bits,
+  size + kept AS size,
+  share,
+  CAST(SUM(n) AS BIGINT) AS n,
+  CAST(SUM(c) AS BIGINT) AS c
+FROM reached
+JOIN (
+  SELECT
+    0 AS kept
+  UNION ALL
+  SELECT
+    1
+) AS choices
+  ON kept = 0 OR item_label_1 <> '' AND size < 2 AND reach > 0.999999e0
+GROUP BY
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10
+),
+
+-- Each row goes on without one column's item, and also with it if that context could reach some support.
+state_5 AS (
+WITH reached AS (
+  SELECT
+    *,
+    SUM(n * share) OVER (PARTITION BY item_label_5, item_label_6, item_label_0, item_label_1, item_label_4) AS reach
+  FROM state_4
+)
+SELECT
+  item_label_0,
+  item_label_1,
+  item_label_2,
+  item_label_3,
+  CASE WHEN kept = 1 THEN item_label_4 ELSE '' END AS item_label_4,
+  item_label_5,
+  item_label_6,
+  group_bits,
+  size + kept AS size,
+  share,
+  CAST(SUM(n) AS BIGINT) AS n,
+  CAST(SUM(c) AS BIGINT) AS c
+FROM reached
+JOIN (
+  SELECT
+    0 AS kept
+  UNION ALL
+  SELECT
+    1
+) AS choices
+  ON kept = 0 OR item_label_4 <> '' AND size < 2 AND reach > 0.999999e0
+GROUP BY
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10
+),
+
+-- Each row goes on without one column's item, and also with it if that context could reach some support.
+state_6 AS (
+WITH reached AS (
+  SELECT
+    *,
+    SUM(n * share) OVER (PARTITION BY item_label_5, item_label_6, item_label_0, item_label_1, item_label_4, item_label_3) AS reach
+  FROM state_5
+)
+SELECT
+  item_label_0,
+  item_label_1,
+  item_label_2,
+  CASE WHEN kept = 1 THEN item_label_3 ELSE '' END AS item_label_3,
+  item_label_4,
+  item_label_5,
+  item_label_6,
+  group_bits,
+  size + kept AS size,
+  share,
+  CAST(SUM(n) AS BIGINT) AS n,
+  CAST(SUM(c) AS BIGINT) AS c
+FROM reached
+JOIN (
+  SELECT
+    0 AS kept
+  UNION ALL
+  SELECT
+    1
+) AS choices
+  ON kept = 0 OR item_label_3 <> '' AND size < 2 AND reach > 0.999999e0
+GROUP BY
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10
+),
+
+-- Each row goes on without one column's item, and also with it if that context could reach some support.
+state_7 AS (
+WITH reached AS (
+  SELECT
+    *,
+    SUM(n * share) OVER (PARTITION BY item_label_5, item_label_6, item_label_0, item_label_1, item_label_4, item_label_3, item_label_2) AS reach
+  FROM state_6
+)
+SELECT
+  item_label_0,
+  item_label_1,
+  CASE WHEN kept = 1 THEN item_label_2 ELSE '' END AS item_label_2,
+  item_label_3,
+  item_label_4,
+  item_label_5,
+  item_label_6,
+  group_bits,
+  size + kept AS size,
+  share,
+  CAST(SUM(n) AS BIGINT) AS n,
+  CAST(SUM(c) AS BIGINT) AS c
+FROM reached
+JOIN (
+  SELECT
+    0 AS kept
+  UNION ALL
+  SELECT
+    1
+) AS choices
+  ON kept = 0 OR item_label_2 <> '' AND size < 2 AND reach > 0.999999e0
+GROUP BY
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10
+),
+
+-- Each pair of a group and a context that was counted, with the counts of the group, of the whole context
+-- and of the control rows: n (rows), c (adverse rows), wn and wc (their weights), and ww (the squared weights).
+rules AS (
+WITH contexts AS (
+  /* A row that has any of a group's barring bits is none of its control rows. */
+  SELECT
+    item_label_0,
+    item_label_1,
+    item_label_2,
+    item_label_3,
+    item_label_4,
+    item_label_5,
+    item_label_6,
+    barring,
+    CAST(SUM(n) AS BIGINT) AS context_n,
+    CAST(COALESCE(SUM(n) FILTER(WHERE
+      (
+        group_bits & barring
+      ) = 0), 0) AS BIGINT) AS unbarred_n,
+    CAST(SUM(c) AS BIGINT) AS context_c,
+    CAST(COALESCE(SUM(c) FILTER(WHERE
+      (
+        group_bits & barring
+      ) = 0), 0) AS BIGINT) AS unbarred_c
+  FROM state_7
+  CROSS JOIN (
+    SELECT DISTINCT
+      barring
+    FROM members
+  ) AS barrings
+  GROUP BY
+    item_label_0,
+    item_label_1,
+    item_label_2,
+    item_label_3,
+    item_label_4,
+    item_label_5,
+    item_label_6,
+    barring
+), in_groups AS (
+  SELECT
+    item_label_0,
+    item_label_1,
+    item_label_2,
+    item_label_3,
+    item_label_4,
+    item_label_5,
+    item_label_6,
     group_id,
     barring,
     support,
-    support AS least_rows
-  FROM (
-    SELECT
-      cell,
-      group_id,
-      barring,
-      GREATEST(20, CEIL(SUM(n) OVER (PARTITION BY group_id) / 50)) AS support
-    FROM in_group
-    WHERE
-      NOT group_id IS NULL
-  ) AS sized
-), state0 AS (
-  SELECT
-    w0,
-    w1,
-    w2,
-    w3,
-    w4,
-    w5,
-    w6,
-    itemized.cell,
-    0 AS size,
-    COALESCE(1e0 / least_support, 0) AS share,
-    n,
-    c
-  FROM itemized
-  LEFT JOIN (
-    SELECT
-      cell,
-      MIN(support) AS least_support
-    FROM members
-    GROUP BY
-      cell
-  ) AS least_supports
-    ON least_supports.cell = itemized.cell
-), state1 AS (
-  SELECT
-    w0 AS w0,
-    w1 AS w1,
-    w2 AS w2,
-    w3 AS w3,
-    w4 AS w4,
-    CASE WHEN kept = 1 THEN w5 ELSE '' END AS w5,
-    w6 AS w6,
-    cell,
-    size + kept AS size,
-    share,
-    CAST(SUM(n) AS BIGINT) AS n,
-    CAST(SUM(c) AS BIGINT) AS c
-  FROM (
-    SELECT
-      *,
-      SUM(n * share) OVER (PARTITION BY w5) AS reach
-    FROM state0
-  ) AS reached
-  JOIN (
-    SELECT
-      0 AS kept
-    UNION ALL
-    SELECT
-      1
-  ) AS choices
-    ON kept = 0 OR w5 <> '' AND size < 2 AND reach > 0.999999e0
-  GROUP BY
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    7,
-    8,
-    9,
-    10
-), state2 AS (
-  SELECT
-    w0 AS w0,
-    w1 AS w1,
-    w2 AS w2,
-    w3 AS w3,
-    w4 AS w4,
-    w5 AS w5,
-    CASE WHEN kept = 1 THEN w6 ELSE '' END AS w6,
-    cell,
-    size + kept AS size,
-    share,
-    CAST(SUM(n) AS BIGINT) AS n,
-    CAST(SUM(c) AS BIGINT) AS c
-  FROM (
-    SELECT
-      *,
-      SUM(n * share) OVER (PARTITION BY w5, w6) AS reach
-    FROM state1
-  ) AS reached
-  JOIN (
-    SELECT
-      0 AS kept
-    UNION ALL
-    SELECT
-      1
-  ) AS choices
-    ON kept = 0 OR w6 <> '' AND size < 2 AND reach > 0.999999e0
-  GROUP BY
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    7,
-    8,
-    9,
-    10
-), state3 AS (
-  SELECT
-    CASE WHEN kept = 1 THEN w0 ELSE '' END AS w0,
-    w1 AS w1,
-    w2 AS w2,
-    w3 AS w3,
-    w4 AS w4,
-    w5 AS w5,
-    w6 AS w6,
-    cell,
-    size + kept AS size,
-    share,
-    CAST(SUM(n) AS BIGINT) AS n,
-    CAST(SUM(c) AS BIGINT) AS c
-  FROM (
-    SELECT
-      *,
-      SUM(n * share) OVER (PARTITION BY w5, w6, w0) AS reach
-    FROM state2
-  ) AS reached
-  JOIN (
-    SELECT
-      0 AS kept
-    UNION ALL
-    SELECT
-      1
-  ) AS choices
-    ON kept = 0 OR w0 <> '' AND size < 2 AND reach > 0.999999e0
-  GROUP BY
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    7,
-    8,
-    9,
-    10
-), state4 AS (
-  SELECT
-    w0 AS w0,
-    CASE WHEN kept = 1 THEN w1 ELSE '' END AS w1,
-    w2 AS w2,
-    w3 AS w3,
-    w4 AS w4,
-    w5 AS w5,
-    w6 AS w6,
-    cell,
-    size + kept AS size,
-    share,
-    CAST(SUM(n) AS BIGINT) AS n,
-    CAST(SUM(c) AS BIGINT) AS c
-  FROM (
-    SELECT
-      *,
-      SUM(n * share) OVER (PARTITION BY w5, w6, w0, w1) AS reach
-    FROM state3
-  ) AS reached
-  JOIN (
-    SELECT
-      0 AS kept
-    UNION ALL
-    SELECT
-      1
-  ) AS choices
-    ON kept = 0 OR w1 <> '' AND size < 2 AND reach > 0.999999e0
-  GROUP BY
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    7,
-    8,
-    9,
-    10
-), state5 AS (
-  SELECT
-    w0 AS w0,
-    w1 AS w1,
-    w2 AS w2,
-    w3 AS w3,
-    CASE WHEN kept = 1 THEN w4 ELSE '' END AS w4,
-    w5 AS w5,
-    w6 AS w6,
-    cell,
-    size + kept AS size,
-    share,
-    CAST(SUM(n) AS BIGINT) AS n,
-    CAST(SUM(c) AS BIGINT) AS c
-  FROM (
-    SELECT
-      *,
-      SUM(n * share) OVER (PARTITION BY w5, w6, w0, w1, w4) AS reach
-    FROM state4
-  ) AS reached
-  JOIN (
-    SELECT
-      0 AS kept
-    UNION ALL
-    SELECT
-      1
-  ) AS choices
-    ON kept = 0 OR w4 <> '' AND size < 2 AND reach > 0.999999e0
-  GROUP BY
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    7,
-    8,
-    9,
-    10
-), state6 AS (
-  SELECT
-    w0 AS w0,
-    w1 AS w1,
-    w2 AS w2,
-    CASE WHEN kept = 1 THEN w3 ELSE '' END AS w3,
-    w4 AS w4,
-    w5 AS w5,
-    w6 AS w6,
-    cell,
-    size + kept AS size,
-    share,
-    CAST(SUM(n) AS BIGINT) AS n,
-    CAST(SUM(c) AS BIGINT) AS c
-  FROM (
-    SELECT
-      *,
-      SUM(n * share) OVER (PARTITION BY w5, w6, w0, w1, w4, w3) AS reach
-    FROM state5
-  ) AS reached
-  JOIN (
-    SELECT
-      0 AS kept
-    UNION ALL
-    SELECT
-      1
-  ) AS choices
-    ON kept = 0 OR w3 <> '' AND size < 2 AND reach > 0.999999e0
-  GROUP BY
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    7,
-    8,
-    9,
-    10
-), state7 AS (
-  SELECT
-    w0 AS w0,
-    w1 AS w1,
-    CASE WHEN kept = 1 THEN w2 ELSE '' END AS w2,
-    w3 AS w3,
-    w4 AS w4,
-    w5 AS w5,
-    w6 AS w6,
-    cell,
-    size + kept AS size,
-    share,
-    CAST(SUM(n) AS BIGINT) AS n,
-    CAST(SUM(c) AS BIGINT) AS c
-  FROM (
-    SELECT
-      *,
-      SUM(n * share) OVER (PARTITION BY w5, w6, w0, w1, w4, w3, w2) AS reach
-    FROM state6
-  ) AS reached
-  JOIN (
-    SELECT
-      0 AS kept
-    UNION ALL
-    SELECT
-      1
-  ) AS choices
-    ON kept = 0 OR w2 <> '' AND size < 2 AND reach > 0.999999e0
-  GROUP BY
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    7,
-    8,
-    9,
-    10
-), rules AS (
-  WITH contexts AS (
-    SELECT
-      w0,
-      w1,
-      w2,
-      w3,
-      w4,
-      w5,
-      w6,
-      barring,
-      CAST(SUM(n) AS BIGINT) AS context_n,
-      CAST(COALESCE(SUM(n) FILTER(WHERE
-        (
-          cell & barring
-        ) = 0), 0) AS BIGINT) AS unbarred_n,
-      CAST(SUM(c) AS BIGINT) AS context_c,
-      CAST(COALESCE(SUM(c) FILTER(WHERE
-        (
-          cell & barring
-        ) = 0), 0) AS BIGINT) AS unbarred_c
-    FROM state7
-    CROSS JOIN (
-      SELECT DISTINCT
-        barring
-      FROM members
-    ) AS barrings
-    GROUP BY
-      w0,
-      w1,
-      w2,
-      w3,
-      w4,
-      w5,
-      w6,
-      barring
-  ), in_groups AS (
-    SELECT
-      w0,
-      w1,
-      w2,
-      w3,
-      w4,
-      w5,
-      w6,
-      group_id,
-      barring,
-      support,
-      least_rows,
+    least_rows,
+    (
+      0 + CASE WHEN item_label_0 = '' THEN 0 ELSE 1 END + CASE WHEN item_label_1 = '' THEN 0 ELSE 1 END + CASE WHEN item_label_2 = '' THEN 0 ELSE 1 END + CASE WHEN item_label_3 = '' THEN 0 ELSE 1 END + CASE WHEN item_label_4 = '' THEN 0 ELSE 1 END + CASE WHEN item_label_5 = '' THEN 0 ELSE 1 END + CASE WHEN item_label_6 = '' THEN 0 ELSE 1 END
+    ) AS size,
+    CAST(SUM(n) AS BIGINT) AS group_n,
+    CAST(COALESCE(SUM(n) FILTER(WHERE
       (
-        0 + CASE WHEN w0 = '' THEN 0 ELSE 1 END + CASE WHEN w1 = '' THEN 0 ELSE 1 END + CASE WHEN w2 = '' THEN 0 ELSE 1 END + CASE WHEN w3 = '' THEN 0 ELSE 1 END + CASE WHEN w4 = '' THEN 0 ELSE 1 END + CASE WHEN w5 = '' THEN 0 ELSE 1 END + CASE WHEN w6 = '' THEN 0 ELSE 1 END
-      ) AS size,
-      CAST(SUM(n) AS BIGINT) AS group_n,
-      CAST(COALESCE(SUM(n) FILTER(WHERE
-        (
-          cell & barring
-        ) = 0), 0) AS BIGINT) AS unbarred_group_n,
-      CAST(SUM(c) AS BIGINT) AS group_c,
-      CAST(COALESCE(SUM(c) FILTER(WHERE
-        (
-          cell & barring
-        ) = 0), 0) AS BIGINT) AS unbarred_group_c
-    FROM state7
-    JOIN members
-      USING (cell)
-    GROUP BY
-      w0,
-      w1,
-      w2,
-      w3,
-      w4,
-      w5,
-      w6,
-      group_id,
-      barring,
-      support,
-      least_rows
-  ), pairs AS (
-    SELECT
-      *,
-      size <= 2 AND (
-        group_n >= support OR size = 0
-      ) AS tested
-    FROM in_groups
-    WHERE
-      group_n >= least_rows OR size = 0
-  ), lengths AS (
-    SELECT
-      size,
-      GREATEST(1, COUNT(*) FILTER(WHERE
-        tested)) AS tests
-    FROM pairs
-    GROUP BY
-      size
-  )
-  SELECT
+        group_bits & barring
+      ) = 0), 0) AS BIGINT) AS unbarred_group_n,
+    CAST(SUM(c) AS BIGINT) AS group_c,
+    CAST(COALESCE(SUM(c) FILTER(WHERE
+      (
+        group_bits & barring
+      ) = 0), 0) AS BIGINT) AS unbarred_group_c
+  FROM state_7
+  JOIN members
+    USING (group_bits)
+  GROUP BY
+    item_label_0,
+    item_label_1,
+    item_label_2,
+    item_label_3,
+    item_label_4,
+    item_label_5,
+    item_label_6,
     group_id,
+    barring,
     support,
-    w0,
-    w1,
-    w2,
-    w3,
-    w4,
-    w5,
-    w6,
+    least_rows
+), pairs AS (
+  SELECT
+    *,
+    size <= 2 AND (
+      group_n >= support OR size = 0
+    ) AS tested
+  FROM in_groups
+  WHERE
+    group_n >= least_rows OR size = 0
+), lengths AS (
+  SELECT
     size,
-    tested OR size = 0 AS tested,
-    tests,
-    group_n,
-    context_n,
-    unbarred_n - unbarred_group_n AS control_n,
-    group_c,
-    context_c,
-    unbarred_c - unbarred_group_c AS control_c
+    GREATEST(1, COUNT(*) FILTER(WHERE
+      tested)) AS tests
   FROM pairs
-  JOIN contexts
-    USING (w0, w1, w2, w3, w4, w5, w6, barring)
-  JOIN lengths
-    USING (size)
-), findings AS (
-  WITH rated AS (
-    SELECT
-      *,
-      group_c AS group_rate_c,
-      group_n AS group_rate_n,
-      control_c AS control_rate_c,
-      control_n AS control_rate_n,
-      b.context_c AS context_rate_c,
-      b.context_n AS context_rate_n,
-      CAST(group_c AS DOUBLE) AS t1,
-      CAST(group_n - group_c AS DOUBLE) AS t2,
-      CAST(control_c AS DOUBLE) AS t3,
-      CAST(control_n - control_c AS DOUBLE) AS t4
-    FROM rules AS b
-    WHERE
-      tested
-  ), suspects AS MATERIALIZED (
-    SELECT
-      *,
-      CASE
-        WHEN t1 * t4 > t2 * t3
-        THEN (
-          (
-            t1 + t2 + 0.5e0
-          ) * LN(t1 + t2 + 1) - (
-            t1 + t2 + 1
-          ) + 0.9189385332046727e0 + 1 / (
-            12 * (
-              t1 + t2 + 1
-            )
-          ) - 1 / (
-            360 * POWER(t1 + t2 + 1, 3)
-          ) + 1 / (
-            1260 * POWER(t1 + t2 + 1, 5)
-          )
-        ) + (
-          (
-            t3 + t4 + 0.5e0
-          ) * LN(t3 + t4 + 1) - (
-            t3 + t4 + 1
-          ) + 0.9189385332046727e0 + 1 / (
-            12 * (
-              t3 + t4 + 1
-            )
-          ) - 1 / (
-            360 * POWER(t3 + t4 + 1, 3)
-          ) + 1 / (
-            1260 * POWER(t3 + t4 + 1, 5)
-          )
-        ) + (
-          (
-            t1 + t3 + 0.5e0
-          ) * LN(t1 + t3 + 1) - (
-            t1 + t3 + 1
-          ) + 0.9189385332046727e0 + 1 / (
-            12 * (
-              t1 + t3 + 1
-            )
-          ) - 1 / (
-            360 * POWER(t1 + t3 + 1, 3)
-          ) + 1 / (
-            1260 * POWER(t1 + t3 + 1, 5)
-          )
-        ) + (
-          (
-            t2 + t4 + 0.5e0
-          ) * LN(t2 + t4 + 1) - (
-            t2 + t4 + 1
-          ) + 0.9189385332046727e0 + 1 / (
-            12 * (
-              t2 + t4 + 1
-            )
-          ) - 1 / (
-            360 * POWER(t2 + t4 + 1, 3)
-          ) + 1 / (
-            1260 * POWER(t2 + t4 + 1, 5)
-          )
-        ) - (
-          (
-            t1 + t2 + t3 + t4 + 0.5e0
-          ) * LN(t1 + t2 + t3 + t4 + 1) - (
-            t1 + t2 + t3 + t4 + 1
-          ) + 0.9189385332046727e0 + 1 / (
-            12 * (
-              t1 + t2 + t3 + t4 + 1
-            )
-          ) - 1 / (
-            360 * POWER(t1 + t2 + t3 + t4 + 1, 3)
-          ) + 1 / (
-            1260 * POWER(t1 + t2 + t3 + t4 + 1, 5)
-          )
-        ) - (
-          (
-            t1 + 0.5e0
-          ) * LN(t1 + 1) - (
-            t1 + 1
-          ) + 0.9189385332046727e0 + 1 / (
-            12 * (
-              t1 + 1
-            )
-          ) - 1 / (
-            360 * POWER(t1 + 1, 3)
-          ) + 1 / (
-            1260 * POWER(t1 + 1, 5)
-          )
-        ) - (
-          (
-            t2 + 0.5e0
-          ) * LN(t2 + 1) - (
-            t2 + 1
-          ) + 0.9189385332046727e0 + 1 / (
-            12 * (
-              t2 + 1
-            )
-          ) - 1 / (
-            360 * POWER(t2 + 1, 3)
-          ) + 1 / (
-            1260 * POWER(t2 + 1, 5)
-          )
-        ) - (
-          (
-            t3 + 0.5e0
-          ) * LN(t3 + 1) - (
-            t3 + 1
-          ) + 0.9189385332046727e0 + 1 / (
-            12 * (
-              t3 + 1
-            )
-          ) - 1 / (
-            360 * POWER(t3 + 1, 3)
-          ) + 1 / (
-            1260 * POWER(t3 + 1, 5)
-          )
-        ) - (
-          (
-            t4 + 0.5e0
-          ) * LN(t4 + 1) - (
-            t4 + 1
-          ) + 0.9189385332046727e0 + 1 / (
-            12 * (
-              t4 + 1
-            )
-          ) - 1 / (
-            360 * POWER(t4 + 1, 3)
-          ) + 1 / (
-            1260 * POWER(t4 + 1, 5)
-          )
-        ) - LN(1 - t2 * t3 / (
-          (
-            t1 + 1
-          ) * (
-            t4 + 1
-          )
-        )) <= LN(0.05e0 / POWER(2e0, size + 1) / tests)
-        ELSE FALSE
-      END AS significant,
-      '' AS a0,
-      '' AS a1,
-      '' AS a2,
-      '' AS a3,
-      '' AS a4,
-      '' AS a5,
-      '' AS a6,
-      group_rate_c - CAST((
+  GROUP BY
+    size
+)
+SELECT
+  group_id,
+  support,
+  item_label_0 AS context_0,
+  item_label_1 AS context_1,
+  item_label_2 AS context_2,
+  item_label_3 AS context_3,
+  item_label_4 AS context_4,
+  item_label_5 AS context_5,
+  item_label_6 AS context_6,
+  size,
+  tested OR size = 0 AS tested,
+  tests,
+  pairs.group_n AS group_n,
+  contexts.context_n AS context_n,
+  unbarred_n - unbarred_group_n AS control_n,
+  pairs.group_c AS group_c,
+  contexts.context_c AS context_c,
+  unbarred_c - unbarred_group_c AS control_c,
+  pairs.group_n AS group_wn,
+  contexts.context_n AS context_wn,
+  unbarred_n - unbarred_group_n AS control_wn,
+  pairs.group_c AS group_wc,
+  contexts.context_c AS context_wc,
+  unbarred_c - unbarred_group_c AS control_wc,
+  pairs.group_n AS group_ww,
+  contexts.context_n AS context_ww,
+  unbarred_n - unbarred_group_n AS control_ww
+FROM pairs
+JOIN contexts
+  USING (item_label_0, item_label_1, item_label_2, item_label_3, item_label_4, item_label_5, item_label_6, barring)
+JOIN lengths
+  USING (size)
+),
+
+-- Every frequent rule that is past alpha, direct and indirect.
+findings AS (
+WITH rated AS (
+  SELECT
+    *,
+    group_wc AS group_rate_c,
+    group_wn AS group_rate_n,
+    control_wc AS control_rate_c,
+    control_wn AS control_rate_n,
+    context.context_wc AS context_rate_c,
+    context.context_wn AS context_rate_n,
+    group_wc * COALESCE(CAST(group_wn AS DOUBLE) / NULLIF(GREATEST(group_ww, 0), 0), 0) AS group_adverse,
+    (
+      group_wn - group_wc
+    ) * COALESCE(CAST(group_wn AS DOUBLE) / NULLIF(GREATEST(group_ww, 0), 0), 0) AS group_favourable,
+    control_wc * COALESCE(CAST(control_wn AS DOUBLE) / NULLIF(GREATEST(control_ww, 0), 0), 0) AS control_adverse,
+    (
+      control_wn - control_wc
+    ) * COALESCE(CAST(control_wn AS DOUBLE) / NULLIF(GREATEST(control_ww, 0), 0), 0) AS control_favourable
+  FROM rules AS context
+  WHERE
+    tested
+), suspects /* elb never exceeds the measure itself, so only these pairs can have a finding of either kind. */ AS MATERIALIZED (
+  SELECT
+    *,
+    CASE
+      WHEN group_adverse * control_favourable > group_favourable * control_adverse
+      THEN (
         (
-          (
-            CAST(group_rate_c AS DECIMAL(38, 0)) * CAST(context_rate_n AS DECIMAL(38, 0))
-          ) * 5
-        ) - (
-          (
-            CAST(group_rate_n AS DECIMAL(38, 0)) * CAST(context_rate_c AS DECIMAL(38, 0))
-          ) * 6
-        )
-      ) AS DOUBLE) / NULLIF(
-        CAST((
-          (
-            (
-              (
-                CAST(group_rate_c AS DECIMAL(38, 0)) * CAST(context_rate_n AS DECIMAL(38, 0))
-              ) * 5
-            ) - (
-              (
-                CAST(group_rate_n AS DECIMAL(38, 0)) * CAST(context_rate_c AS DECIMAL(38, 0))
-              ) * 6
-            )
-          ) - (
-            (
-              (
-                (
-                  CAST(group_rate_c AS DECIMAL(38, 0)) - 1
-                ) * CAST(context_rate_n AS DECIMAL(38, 0))
-              ) * 5
-            ) - (
-              (
-                CAST(group_rate_n AS DECIMAL(38, 0)) * CAST(context_rate_c AS DECIMAL(38, 0))
-              ) * 6
-            )
+          group_adverse + group_favourable + 0.5e0
+        ) * LN(group_adverse + group_favourable + 1) - (
+          group_adverse + group_favourable + 1
+        ) + 0.9189385332046727e0 + 1 / (
+          12 * (
+            group_adverse + group_favourable + 1
           )
-        ) AS DOUBLE),
-        0
-      ) - 1 AS needed
-    FROM rated
-    WHERE
+        ) - 1 / (
+          360 * POWER(group_adverse + group_favourable + 1, 3)
+        ) + 1 / (
+          1260 * POWER(group_adverse + group_favourable + 1, 5)
+        )
+      ) + (
+        (
+          control_adverse + control_favourable + 0.5e0
+        ) * LN(control_adverse + control_favourable + 1) - (
+          control_adverse + control_favourable + 1
+        ) + 0.9189385332046727e0 + 1 / (
+          12 * (
+            control_adverse + control_favourable + 1
+          )
+        ) - 1 / (
+          360 * POWER(control_adverse + control_favourable + 1, 3)
+        ) + 1 / (
+          1260 * POWER(control_adverse + control_favourable + 1, 5)
+        )
+      ) + (
+        (
+          group_adverse + control_adverse + 0.5e0
+        ) * LN(group_adverse + control_adverse + 1) - (
+          group_adverse + control_adverse + 1
+        ) + 0.9189385332046727e0 + 1 / (
+          12 * (
+            group_adverse + control_adverse + 1
+          )
+        ) - 1 / (
+          360 * POWER(group_adverse + control_adverse + 1, 3)
+        ) + 1 / (
+          1260 * POWER(group_adverse + control_adverse + 1, 5)
+        )
+      ) + (
+        (
+          group_favourable + control_favourable + 0.5e0
+        ) * LN(group_favourable + control_favourable + 1) - (
+          group_favourable + control_favourable + 1
+        ) + 0.9189385332046727e0 + 1 / (
+          12 * (
+            group_favourable + control_favourable + 1
+          )
+        ) - 1 / (
+          360 * POWER(group_favourable + control_favourable + 1, 3)
+        ) + 1 / (
+          1260 * POWER(group_favourable + control_favourable + 1, 5)
+        )
+      ) - (
+        (
+          group_adverse + group_favourable + control_adverse + control_favourable + 0.5e0
+        ) * LN(group_adverse + group_favourable + control_adverse + control_favourable + 1) - (
+          group_adverse + group_favourable + control_adverse + control_favourable + 1
+        ) + 0.9189385332046727e0 + 1 / (
+          12 * (
+            group_adverse + group_favourable + control_adverse + control_favourable + 1
+          )
+        ) - 1 / (
+          360 * POWER(group_adverse + group_favourable + control_adverse + control_favourable + 1, 3)
+        ) + 1 / (
+          1260 * POWER(group_adverse + group_favourable + control_adverse + control_favourable + 1, 5)
+        )
+      ) - (
+        (
+          group_adverse + 0.5e0
+        ) * LN(group_adverse + 1) - (
+          group_adverse + 1
+        ) + 0.9189385332046727e0 + 1 / (
+          12 * (
+            group_adverse + 1
+          )
+        ) - 1 / (
+          360 * POWER(group_adverse + 1, 3)
+        ) + 1 / (
+          1260 * POWER(group_adverse + 1, 5)
+        )
+      ) - (
+        (
+          group_favourable + 0.5e0
+        ) * LN(group_favourable + 1) - (
+          group_favourable + 1
+        ) + 0.9189385332046727e0 + 1 / (
+          12 * (
+            group_favourable + 1
+          )
+        ) - 1 / (
+          360 * POWER(group_favourable + 1, 3)
+        ) + 1 / (
+          1260 * POWER(group_favourable + 1, 5)
+        )
+      ) - (
+        (
+          control_adverse + 0.5e0
+        ) * LN(control_adverse + 1) - (
+          control_adverse + 1
+        ) + 0.9189385332046727e0 + 1 / (
+          12 * (
+            control_adverse + 1
+          )
+        ) - 1 / (
+          360 * POWER(control_adverse + 1, 3)
+        ) + 1 / (
+          1260 * POWER(control_adverse + 1, 5)
+        )
+      ) - (
+        (
+          control_favourable + 0.5e0
+        ) * LN(control_favourable + 1) - (
+          control_favourable + 1
+        ) + 0.9189385332046727e0 + 1 / (
+          12 * (
+            control_favourable + 1
+          )
+        ) - 1 / (
+          360 * POWER(control_favourable + 1, 3)
+        ) + 1 / (
+          1260 * POWER(control_favourable + 1, 5)
+        )
+      ) - LN(1 - group_favourable * control_adverse / (
+        (
+          group_adverse + 1
+        ) * (
+          control_favourable + 1
+        )
+      )) <= LN(0.0125e0 / POWER(2e0, size + 1) / tests)
+      ELSE FALSE
+    END AS significant,
+    '' AS anchor_0,
+    '' AS anchor_1,
+    '' AS anchor_2,
+    '' AS anchor_3,
+    '' AS anchor_4,
+    '' AS anchor_5,
+    '' AS anchor_6,
+    group_rate_c - CAST((
       (
-        group_rate_c > 0 AND context_rate_n > 0 AND (
+        (
+          CAST(group_rate_c AS DECIMAL(38, 0)) * CAST(context_rate_n AS DECIMAL(38, 0))
+        ) * 5
+      ) - (
+        (
+          CAST(group_rate_n AS DECIMAL(38, 0)) * CAST(context_rate_c AS DECIMAL(38, 0))
+        ) * 6
+      )
+    ) AS DOUBLE) / NULLIF(
+      CAST((
+        (
           (
             (
               CAST(group_rate_c AS DECIMAL(38, 0)) * CAST(context_rate_n AS DECIMAL(38, 0))
@@ -954,162 +986,23 @@ WITH source AS (
               CAST(group_rate_n AS DECIMAL(38, 0)) * CAST(context_rate_c AS DECIMAL(38, 0))
             ) * 6
           )
-        ) >= 0
-      )
-  ), lowest AS (
-    SELECT
-      group_id,
-      MIN(needed / group_rate_n) AS needed_rate
-    FROM suspects
-    GROUP BY
-      group_id
-  ), premises AS (
-    SELECT
-      x.*,
-      (
-        x.group_n + x.context_c - x.context_n
-      ) AS bound
-    FROM rules AS x
-    JOIN lowest
-      USING (group_id)
-    WHERE
-      tested AND group_n >= support AND context_c >= support AND (
-        x.group_n + x.context_c - x.context_n
-      ) > GREATEST(0, needed_rate * group_n) AND CAST(context_c AS DECIMAL(38, 0)) * 1 >= CAST(context_n AS DECIMAL(38, 0)) * 0
-  ), anchored AS (
-    SELECT
-      premises.*,
-      a0,
-      a1,
-      a2,
-      a3,
-      a4,
-      a5,
-      a6
-    FROM premises
-    JOIN (
-      SELECT DISTINCT
-        a0,
-        a1,
-        a2,
-        a3,
-        a4,
-        a5,
-        a6
-      FROM suspects
-    ) AS anchors
-      ON a0 IN ('', w0) AND a1 IN ('', w1) AND a2 IN ('', w2) AND a3 IN ('', w3) AND a4 IN ('', w4) AND a5 IN ('', w5) AND a6 IN ('', w6)
-  ), candidates AS (
-    SELECT
-      CASE WHEN b.size = b.size THEN 'direct' ELSE 'indirect' END AS kind,
-      b.group_id,
-      b.w0 AS w0,
-      b.w1 AS w1,
-      b.w2 AS w2,
-      b.w3 AS w3,
-      b.w4 AS w4,
-      b.w5 AS w5,
-      b.w6 AS w6,
-      b.w0 AS x0,
-      b.w1 AS x1,
-      b.w2 AS x2,
-      b.w3 AS x3,
-      b.w4 AS x4,
-      b.w5 AS x5,
-      b.w6 AS x6,
-      b.size,
-      b.size AS premise_size,
-      b.group_n,
-      b.group_c,
-      b.group_n AS k_ax,
-      b.context_n AS k_x,
-      b.group_n AS k_ab,
-      b.context_n,
-      b.context_c,
-      b.context_n AS premise_n,
-      b.context_c AS premise_c,
-      1 AS scale,
-      CASE WHEN b.size = b.size THEN b.group_c ELSE (
-        b.group_n + b.context_c - b.context_n
-      ) END AS group_rate_c,
-      b.group_n AS group_rate_n,
-      b.context_c AS context_rate_c,
-      b.context_n AS context_rate_n,
-      1 * (
-        b.group_c + b.control_c
-      ) - CASE WHEN b.size = b.size THEN b.group_c ELSE (
-        b.group_n + b.context_c - b.context_n
-      ) END AS control_rate_c,
-      1 * (
-        b.group_n + b.control_n
-      ) - b.group_n AS control_rate_n,
-      b.significant,
-      b.t1,
-      b.t2,
-      b.t3,
-      b.t4
-    FROM suspects AS b
-    WHERE
-      (
-        group_c >= support OR size = 0
-      ) AND CAST(group_rate_c AS DECIMAL(38, 0)) * 1 >= CAST(group_rate_n AS DECIMAL(38, 0)) * 0
-    UNION ALL
-    SELECT
-      CASE WHEN x.size = b.size THEN 'direct' ELSE 'indirect' END AS kind,
-      b.group_id,
-      b.w0 AS w0,
-      b.w1 AS w1,
-      b.w2 AS w2,
-      b.w3 AS w3,
-      b.w4 AS w4,
-      b.w5 AS w5,
-      b.w6 AS w6,
-      x.w0 AS x0,
-      x.w1 AS x1,
-      x.w2 AS x2,
-      x.w3 AS x3,
-      x.w4 AS x4,
-      x.w5 AS x5,
-      x.w6 AS x6,
-      b.size,
-      x.size AS premise_size,
-      b.group_n,
-      b.group_c,
-      x.group_n AS k_ax,
-      x.context_n AS k_x,
-      b.group_n AS k_ab,
-      b.context_n,
-      b.context_c,
-      x.context_n AS premise_n,
-      x.context_c AS premise_c,
-      1 AS scale,
-      CASE WHEN x.size = b.size THEN b.group_c ELSE (
-        x.group_n + x.context_c - x.context_n
-      ) END AS group_rate_c,
-      b.group_n AS group_rate_n,
-      b.context_c AS context_rate_c,
-      b.context_n AS context_rate_n,
-      1 * (
-        b.group_c + b.control_c
-      ) - CASE WHEN x.size = b.size THEN b.group_c ELSE (
-        x.group_n + x.context_c - x.context_n
-      ) END AS control_rate_c,
-      1 * (
-        b.group_n + b.control_n
-      ) - b.group_n AS control_rate_n,
-      b.significant,
-      b.t1,
-      b.t2,
-      b.t3,
-      b.t4
-    FROM suspects AS b
-    JOIN anchored AS x
-      ON x.group_id = b.group_id AND b.a0 = x.a0 AND b.a1 = x.a1 AND b.a2 = x.a2 AND b.a3 = x.a3 AND b.a4 = x.a4 AND b.a5 = x.a5 AND b.a6 = x.a6 AND b.w0 IN ('', x.w0) AND b.w1 IN ('', x.w1) AND b.w2 IN ('', x.w2) AND b.w3 IN ('', x.w3) AND b.w4 IN ('', x.w4) AND b.w5 IN ('', x.w5) AND b.w6 IN ('', x.w6) AND x.bound >= b.needed AND x.size > b.size
-  )
-  SELECT
-    *,
-    significant OR FALSE AS counted
-  FROM candidates
+        ) - (
+          (
+            (
+              (
+                CAST(group_rate_c AS DECIMAL(38, 0)) - 1
+              ) * CAST(context_rate_n AS DECIMAL(38, 0))
+            ) * 5
+          ) - (
+            (
+              CAST(group_rate_n AS DECIMAL(38, 0)) * CAST(context_rate_c AS DECIMAL(38, 0))
+            ) * 6
+          )
+        )
+      ) AS DOUBLE),
+      0
+    ) - 1 AS needed
+  FROM rated
   WHERE
     (
       group_rate_c > 0 AND context_rate_n > 0 AND (
@@ -1124,133 +1017,667 @@ WITH source AS (
         )
       ) >= 0
     )
-), described AS (
+), lowest AS (
   SELECT
-    kind,
-    group_id AS "group",
-    CONCAT_WS(' & ', CAST(NULL AS TEXT), NULLIF(w0, ''), NULLIF(w1, ''), NULLIF(w2, ''), NULLIF(w3, ''), NULLIF(w4, ''), NULLIF(w5, ''), NULLIF(w6, '')) AS context,
-    CONCAT_WS(' & ', CAST(NULL AS TEXT), NULLIF(x0, w0), NULLIF(x1, w1), NULLIF(x2, w2), NULLIF(x3, w3), NULLIF(x4, w4), NULLIF(x5, w5), NULLIF(x6, w6)) AS proxy,
-    COALESCE((
-      CAST(group_rate_c AS DOUBLE) * CAST(context_rate_n AS DOUBLE)
-    ) / NULLIF((
-      CAST(group_rate_n AS DOUBLE) * CAST(context_rate_c AS DOUBLE)
-    ), 0), CAST('Infinity' AS DOUBLE)) AS "value",
-    group_n AS group_rows,
-    group_c AS group_adverse,
-    context_n AS context_rows,
-    context_c AS context_adverse,
+    group_id,
+    MIN(needed / group_rate_n) AS needed_rate
+  FROM suspects
+  GROUP BY
+    group_id
+), premises /* The frequent premises whose bound could reach the adverse rows that some suspect needs. */ AS (
+  SELECT
+    premise.*,
+    (
+      premise.group_wn + premise.context_wc - premise.context_wn
+    ) AS bound
+  FROM rules AS premise
+  JOIN lowest
+    USING (group_id)
+  WHERE
+    tested AND group_n >= support AND (
+      premise.group_wn + premise.context_wc - premise.context_wn
+    ) > GREATEST(0, needed_rate * group_wn) AND CAST(context_wc AS DECIMAL(38, 0)) * 1 >= CAST(context_wn AS DECIMAL(38, 0)) * 0
+), anchored /* A premise holds a context only if it holds that context's anchor, which makes the join a hash join. */ AS (
+  SELECT
+    premises.*,
+    anchor_0,
+    anchor_1,
+    anchor_2,
+    anchor_3,
+    anchor_4,
+    anchor_5,
+    anchor_6
+  FROM premises
+  JOIN (
+    SELECT DISTINCT
+      anchor_0,
+      anchor_1,
+      anchor_2,
+      anchor_3,
+      anchor_4,
+      anchor_5,
+      anchor_6
+    FROM suspects
+  ) AS anchors
+    ON anchor_0 IN ('', context_0) AND anchor_1 IN ('', context_1) AND anchor_2 IN ('', context_2) AND anchor_3 IN ('', context_3) AND anchor_4 IN ('', context_4) AND anchor_5 IN ('', context_5) AND anchor_6 IN ('', context_6)
+), candidates AS (
+  SELECT
+    context.group_id,
+    CASE WHEN context.size = context.size THEN 'direct' ELSE 'indirect' END AS kind,
+    context.context_0 AS context_0,
+    context.context_1 AS context_1,
+    context.context_2 AS context_2,
+    context.context_3 AS context_3,
+    context.context_4 AS context_4,
+    context.context_5 AS context_5,
+    context.context_6 AS context_6,
+    context.context_0 AS premise_0,
+    context.context_1 AS premise_1,
+    context.context_2 AS premise_2,
+    context.context_3 AS premise_3,
+    context.context_4 AS premise_4,
+    context.context_5 AS premise_5,
+    context.context_6 AS premise_6,
+    context.size,
+    context.size AS premise_size,
+    context.context_n,
+    context.context_c,
+    context.context_n AS premise_n,
+    context.context_c AS premise_c,
+    context.group_n,
+    context.group_c,
+    context.group_n AS group_in_premise,
+    context.context_n AS premise_rows,
+    context.group_n AS group_in_context,
+    1 AS scale,
+    CASE WHEN context.size = context.size THEN context.group_wc ELSE (
+      context.group_wn + context.context_wc - context.context_wn
+    ) END AS group_rate_c,
+    context.group_wn AS group_rate_n,
+    context.context_wc AS context_rate_c,
+    context.context_wn AS context_rate_n,
+    1 * (
+      context.group_wc + context.control_wc
+    ) - CASE WHEN context.size = context.size THEN context.group_wc ELSE (
+      context.group_wn + context.context_wc - context.context_wn
+    ) END AS control_rate_c,
+    1 * (
+      context.group_wn + context.control_wn
+    ) - context.group_wn AS control_rate_n,
     significant,
-    CASE WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0 THEN 1 / (
-      CAST(group_rate_n AS DOUBLE) / context_rate_n + (
-        1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
-      ) / (
-        h1 / (
-          h1 + h2
-        ) / (
-          h3 / (
-            h3 + h4
-          )
-        ) * EXP((
-          -1 * 1.95996398e0
-        ) * SQRT(h2 / h1 / (
-          h1 + h2
-        ) + h4 / h3 / (
-          h3 + h4
-        )))
+    group_adverse,
+    group_favourable,
+    control_adverse,
+    control_favourable
+  FROM suspects AS context
+  WHERE
+    (
+      group_n >= support OR size = 0
+    ) AND CAST(group_wc AS DECIMAL(38, 0)) * 1 >= CAST(group_wn AS DECIMAL(38, 0)) * 0
+  UNION ALL
+  SELECT
+    context.group_id,
+    CASE WHEN premise.size = context.size THEN 'direct' ELSE 'indirect' END AS kind,
+    context.context_0 AS context_0,
+    context.context_1 AS context_1,
+    context.context_2 AS context_2,
+    context.context_3 AS context_3,
+    context.context_4 AS context_4,
+    context.context_5 AS context_5,
+    context.context_6 AS context_6,
+    premise.context_0 AS premise_0,
+    premise.context_1 AS premise_1,
+    premise.context_2 AS premise_2,
+    premise.context_3 AS premise_3,
+    premise.context_4 AS premise_4,
+    premise.context_5 AS premise_5,
+    premise.context_6 AS premise_6,
+    context.size,
+    premise.size AS premise_size,
+    context.context_n,
+    context.context_c,
+    premise.context_n AS premise_n,
+    premise.context_c AS premise_c,
+    context.group_n,
+    context.group_c,
+    premise.group_n AS group_in_premise,
+    premise.context_n AS premise_rows,
+    context.group_n AS group_in_context,
+    1 AS scale,
+    CASE WHEN premise.size = context.size THEN context.group_wc ELSE (
+      premise.group_wn + premise.context_wc - premise.context_wn
+    ) END AS group_rate_c,
+    context.group_wn AS group_rate_n,
+    context.context_wc AS context_rate_c,
+    context.context_wn AS context_rate_n,
+    1 * (
+      context.group_wc + context.control_wc
+    ) - CASE WHEN premise.size = context.size THEN context.group_wc ELSE (
+      premise.group_wn + premise.context_wc - premise.context_wn
+    ) END AS control_rate_c,
+    1 * (
+      context.group_wn + context.control_wn
+    ) - context.group_wn AS control_rate_n,
+    significant,
+    group_adverse,
+    group_favourable,
+    control_adverse,
+    control_favourable
+  FROM suspects AS context
+  JOIN anchored AS premise
+    ON premise.group_id = context.group_id
+    AND context.anchor_0 = premise.anchor_0
+    AND context.anchor_1 = premise.anchor_1
+    AND context.anchor_2 = premise.anchor_2
+    AND context.anchor_3 = premise.anchor_3
+    AND context.anchor_4 = premise.anchor_4
+    AND context.anchor_5 = premise.anchor_5
+    AND context.anchor_6 = premise.anchor_6
+    AND context.context_0 IN ('', premise.context_0)
+    AND context.context_1 IN ('', premise.context_1)
+    AND context.context_2 IN ('', premise.context_2)
+    AND context.context_3 IN ('', premise.context_3)
+    AND context.context_4 IN ('', premise.context_4)
+    AND context.context_5 IN ('', premise.context_5)
+    AND context.context_6 IN ('', premise.context_6)
+    AND premise.bound >= context.needed
+    AND premise.size > context.size
+)
+SELECT
+  *,
+  significant OR FALSE AS counted
+FROM candidates
+WHERE
+  (
+    group_rate_c > 0 AND context_rate_n > 0 AND (
+      (
+        (
+          CAST(group_rate_c AS DECIMAL(38, 0)) * CAST(context_rate_n AS DECIMAL(38, 0))
+        ) * 5
+      ) - (
+        (
+          CAST(group_rate_n AS DECIMAL(38, 0)) * CAST(context_rate_c AS DECIMAL(38, 0))
+        ) * 6
       )
-    ) END AS low,
-    CASE WHEN kind = 'direct' AND t1 + t2 > 0 AND t3 + t4 > 0 THEN 1 / (
-      CAST(group_rate_n AS DOUBLE) / context_rate_n + (
-        1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
-      ) / (
-        h1 / (
-          h1 + h2
+    ) >= 0
+  )
+),
+
+-- Findings as users read them, those that affect most people first.
+described AS (
+WITH measured AS (
+  SELECT
+    *,
+    CASE
+      WHEN has_interval
+      THEN 1 / (
+        CAST(group_rate_n AS DOUBLE) / context_rate_n + (
+          1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
         ) / (
-          h3 / (
-            h3 + h4
-          )
-        ) * EXP((
-          1 * 1.95996398e0
-        ) * SQRT(h2 / h1 / (
-          h1 + h2
-        ) + h4 / h3 / (
-          h3 + h4
-        )))
+          (
+            group_adverse + half
+          ) / (
+            (
+              group_adverse + half
+            ) + (
+              group_favourable + half
+            )
+          ) / (
+            (
+              control_adverse + half
+            ) / (
+              (
+                control_adverse + half
+              ) + (
+                control_favourable + half
+              )
+            )
+          ) * EXP(-1.959963984540054e0 * SQRT((
+            group_favourable + half
+          ) / (
+            group_adverse + half
+          ) / (
+            (
+              group_adverse + half
+            ) + (
+              group_favourable + half
+            )
+          ) + (
+            control_favourable + half
+          ) / (
+            control_adverse + half
+          ) / (
+            (
+              control_adverse + half
+            ) + (
+              control_favourable + half
+            )
+          )))
+        )
       )
-    ) END AS high,
-    CASE WHEN kind = 'indirect' THEN premise_n END AS proxy_rows,
-    CASE WHEN kind = 'indirect' THEN premise_c END AS proxy_adverse,
-    CAST(control_rate_c AS DOUBLE) / NULLIF(control_rate_n, 0) AS control_rate,
-    FLOOR(0.5e0 + 10 * group_n * (
-      CAST(group_rate_c AS DOUBLE) / CAST(group_rate_n AS DOUBLE) - CAST(context_rate_c AS DOUBLE) / CAST(context_rate_n AS DOUBLE)
-    )) / 10 AS affected,
-    CAST(NULL AS TEXT) AS explained_by
+    END AS low,
+    CASE
+      WHEN has_interval
+      THEN 1 / (
+        CAST(group_rate_n AS DOUBLE) / context_rate_n + (
+          1 - CAST(group_rate_n AS DOUBLE) / context_rate_n
+        ) / (
+          (
+            group_adverse + half
+          ) / (
+            (
+              group_adverse + half
+            ) + (
+              group_favourable + half
+            )
+          ) / (
+            (
+              control_adverse + half
+            ) / (
+              (
+                control_adverse + half
+              ) + (
+                control_favourable + half
+              )
+            )
+          ) * EXP(1.959963984540054e0 * SQRT((
+            group_favourable + half
+          ) / (
+            group_adverse + half
+          ) / (
+            (
+              group_adverse + half
+            ) + (
+              group_favourable + half
+            )
+          ) + (
+            control_favourable + half
+          ) / (
+            control_adverse + half
+          ) / (
+            (
+              control_adverse + half
+            ) + (
+              control_favourable + half
+            )
+          )))
+        )
+      )
+    END AS high
   FROM (
     SELECT
       *,
-      t1 + half AS h1,
-      t2 + half AS h2,
-      t3 + half AS h3,
-      t4 + half AS h4
-    FROM (
-      SELECT
-        *,
-        CASE WHEN LEAST(t1, t2, t3, t4) = 0 THEN 0.5e0 ELSE 0 END AS half
-      FROM findings
-    ) AS halved
-  ) AS corrected
-  WHERE
-    counted
-  ORDER BY
-    affected DESC,
-    premise_size,
-    kind,
-    "group",
-    context,
-    proxy
-), checked AS (
-  SELECT
-    CASE
-      WHEN COALESCE(SUM(adverse), 0) = 0
-      THEN 'dprevent: no decision is adverse'
-      WHEN SUM(adverse) = COUNT(*)
-      THEN 'dprevent: every decision is adverse'
-      WHEN COUNT(
-        CASE
-          WHEN (
-            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t2, '[^ -~]') THEN TRANSLATE(t2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('minority')
-          )
-          THEN 1
-        END
-      ) = 0
-      THEN 'dprevent: no row has ' || 'origin=minority'
-      WHEN COUNT(
-        CASE
-          WHEN (
-            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(t1, '[^ -~]') THEN TRANSLATE(t1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE t1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('f', 'false')
-          )
-          THEN 1
-        END
-      ) = 0
-      THEN 'dprevent: no row has ' || 'sex=F'
-    END AS problem
-  FROM decisions
-  UNION ALL
-  SELECT
-    CASE WHEN COUNT(*) = 0 THEN 'dprevent: there is no row in any protected group' END
-  FROM members
+      kind = 'direct' AND group_adverse + group_favourable > 0 AND control_adverse + control_favourable > 0 AS has_interval,
+      CASE WHEN LEAST(group_adverse, group_favourable, control_adverse, control_favourable) = 0 THEN 0.5e0 ELSE 0 END AS half
+    FROM findings
+  ) AS with_halves
 )
 SELECT
-  described.*
+  kind,
+  group_id AS "group",
+  CONCAT_WS(' & ', CAST(NULL AS TEXT), NULLIF(context_0, ''), NULLIF(context_1, ''), NULLIF(context_2, ''), NULLIF(context_3, ''), NULLIF(context_4, ''), NULLIF(context_5, ''), NULLIF(context_6, '')) AS context,
+  CONCAT_WS(' & ', CAST(NULL AS TEXT), NULLIF(premise_0, context_0), NULLIF(premise_1, context_1), NULLIF(premise_2, context_2), NULLIF(premise_3, context_3), NULLIF(premise_4, context_4), NULLIF(premise_5, context_5), NULLIF(premise_6, context_6)) AS proxy,
+  COALESCE((
+    CAST(group_rate_c AS DOUBLE) * CAST(context_rate_n AS DOUBLE)
+  ) / NULLIF((
+    CAST(group_rate_n AS DOUBLE) * CAST(context_rate_c AS DOUBLE)
+  ), 0), CAST('Infinity' AS DOUBLE)) AS "value",
+  group_n AS group_rows,
+  group_c AS group_adverse,
+  context_n AS context_rows,
+  context_c AS context_adverse,
+  significant,
+  low,
+  high,
+  CASE WHEN kind = 'indirect' THEN premise_n END AS proxy_rows,
+  CASE WHEN kind = 'indirect' THEN premise_c END AS proxy_adverse,
+  CAST(control_rate_c AS DOUBLE) / NULLIF(control_rate_n, 0) AS control_rate,
+  FLOOR(0.5e0 + 10 * group_n * (
+    CAST(group_rate_c AS DOUBLE) / CAST(group_rate_n AS DOUBLE) - CAST(context_rate_c AS DOUBLE) / CAST(context_rate_n AS DOUBLE)
+  )) / 10 AS affected,
+  CAST(NULL AS TEXT) AS explained_by,
+  CASE WHEN counted THEN CASE WHEN FALSE THEN CAST(NULL AS TEXT) END END AS cause
+FROM measured
+WHERE
+  counted
+ORDER BY
+  affected DESC,
+  premise_size,
+  kind,
+  "group",
+  context,
+  proxy
+),
+
+-- With values that were recoded or lost there would be no findings, and a test would pass. So look for that.
+problems AS (
+SELECT
+  CASE
+    WHEN COALESCE(SUM(adverse), 0) = 0
+    THEN 'dprevent: no decision is adverse'
+    WHEN SUM(adverse) = COUNT(*)
+    THEN 'dprevent: every decision is adverse'
+    WHEN COUNT(
+      CASE
+        WHEN (
+          LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_2, '[^ -~]') THEN TRANSLATE(text_2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('minority')
+        )
+        THEN 1
+      END
+    ) = 0
+    THEN 'dprevent: no row has origin=minority'
+    WHEN COUNT(
+      CASE
+        WHEN (
+          LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_1, '[^ -~]') THEN TRANSLATE(text_1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('f', 'false')
+        )
+        THEN 1
+      END
+    ) = 0
+    THEN 'dprevent: no row has sex=F'
+  END AS problem
+FROM decisions
+UNION ALL
+SELECT
+  CASE WHEN COUNT(*) = 0 THEN 'dprevent: there is no row in any protected group' END
+FROM members
+),
+
+-- The counts of each category: a value, a range or a combination. Rows that are in none have a null key.
+categories AS (
+WITH labelled AS (
+  SELECT
+    adverse,
+    weight,
+    group_bits AS barred_bits,
+    CASE
+      WHEN (
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_2, '[^ -~]') THEN TRANSLATE(text_2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('minority')
+      )
+      THEN 'origin=minority'
+      WHEN (
+        NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_2, '[^ -~]') THEN TRANSLATE(text_2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
+        AND (
+          NOT REGEXP_MATCHES(
+            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_2, '[^ -~]') THEN TRANSLATE(text_2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
+            '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
+          )
+        )
+      )
+      THEN NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_2, '[^ -~]') THEN TRANSLATE(text_2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
+    END AS key_0,
+    CASE
+      WHEN (
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_2, '[^ -~]') THEN TRANSLATE(text_2, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_2 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('minority')
+      )
+      THEN 'origin=minority'
+    END AS label_0,
+    CASE
+      WHEN (
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_1, '[^ -~]') THEN TRANSLATE(text_1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('f', 'false')
+      )
+      THEN 'sex=F'
+      WHEN (
+        NOT LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_1, '[^ -~]') THEN TRANSLATE(text_1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('')
+        AND (
+          NOT REGEXP_MATCHES(
+            LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_1, '[^ -~]') THEN TRANSLATE(text_1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))),
+            '^(?:\?+|-+|\.|n/?a|#n/a|nan|null|\\n|missing|unknown(/invalid)?|(\w+ )?not (available|applicable|provided|reported|recorded|stated|known))$'
+          )
+        )
+      )
+      THEN NULLIF(LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_1, '[^ -~]') THEN TRANSLATE(text_1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))), '')
+    END AS key_1,
+    CASE
+      WHEN (
+        LOWER(TRIM(REGEXP_REPLACE(NFC_NORMALIZE(CASE WHEN REGEXP_MATCHES(text_1, '[^ -~]') THEN TRANSLATE(text_1, '  　‘’“”‐‑–—−！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～', '   ''''""-----!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~') ELSE text_1 END), '[ \t\r\n\f\x00]+', ' ', 'g'))) IN ('f', 'false')
+      )
+      THEN 'sex=F'
+    END AS label_1
+  FROM decisions
+), kinds_of_row AS (
+  SELECT
+    barred_bits,
+    key_0,
+    key_1,
+    MIN(label_0) AS label_0,
+    MIN(label_1) AS label_1,
+    COUNT(*) AS n,
+    CAST(SUM(adverse) AS BIGINT) AS c
+  FROM labelled
+  GROUP BY
+    1,
+    2,
+    3
+), families AS (
+  SELECT
+    0 AS family,
+    CAST(2305843009213693952 AS BIGINT) AS barring,
+    TRUE AS goes_by_highest,
+    FALSE AS is_combination
+  UNION ALL
+  SELECT
+    1 AS family,
+    CAST(4611686018427387904 AS BIGINT) AS barring,
+    TRUE AS goes_by_highest,
+    FALSE AS is_combination
+  UNION ALL
+  SELECT
+    2 AS family,
+    CAST(6917529027641081856 AS BIGINT) AS barring,
+    TRUE AS goes_by_highest,
+    TRUE AS is_combination
+), in_families AS (
+  SELECT
+    family,
+    is_combination,
+    (
+      barred_bits & barring
+    ) = 0 AS is_unbarred,
+    n,
+    c,
+    CASE family WHEN 0 THEN key_1 WHEN 1 THEN key_0 WHEN 2 THEN key_0 || CHR(31) || key_1 END AS category,
+    CASE family WHEN 0 THEN label_1 WHEN 1 THEN label_0 WHEN 2 THEN label_0 || ' & ' || label_1 END AS label, /* Only a protected group has a label. */
+    goes_by_highest /* In a column that has a reference, nothing else is compared with. */ AND CASE family WHEN 0 THEN TRUE WHEN 1 THEN TRUE WHEN 2 THEN TRUE END AS may_be_highest
+  FROM kinds_of_row
+  CROSS JOIN families
+)
+SELECT
+  family,
+  is_combination,
+  category,
+  MIN(label) AS label,
+  BOOL_AND(CAST(may_be_highest AS BOOLEAN)) AS may_be_highest,
+  CAST(SUM(n) AS BIGINT) AS group_n,
+  CAST(COALESCE(SUM(n) FILTER(WHERE
+    is_unbarred), 0) AS BIGINT) AS unbarred_n,
+  CAST(SUM(c) AS BIGINT) AS group_c,
+  CAST(COALESCE(SUM(c) FILTER(WHERE
+    is_unbarred), 0) AS BIGINT) AS unbarred_c,
+  CAST(SUM(n) AS BIGINT) AS group_wn,
+  CAST(COALESCE(SUM(n) FILTER(WHERE
+    is_unbarred), 0) AS BIGINT) AS unbarred_wn,
+  CAST(SUM(c) AS BIGINT) AS group_wc,
+  CAST(COALESCE(SUM(c) FILTER(WHERE
+    is_unbarred), 0) AS BIGINT) AS unbarred_wc,
+  CAST(SUM(n) AS BIGINT) AS group_ww,
+  CAST(COALESCE(SUM(n) FILTER(WHERE
+    is_unbarred), 0) AS BIGINT) AS unbarred_ww
+FROM in_families
+GROUP BY
+  family,
+  is_combination,
+  category
+),
+
+-- Each group against the highest category of its family, or else against its control rows.
+compared AS (
+WITH sized AS (
+  SELECT
+    *,
+    SUM(group_n) OVER (PARTITION BY family) AS context_n,
+    SUM(group_c) OVER (PARTITION BY family) AS context_c,
+    CASE WHEN may_be_highest AND NOT category IS NULL AND group_wn > 0 AND group_n * 50 >= SUM(group_n) OVER (PARTITION BY family) * 1 THEN 1 ELSE 0 END AS is_candidate,
+    CAST(group_wn - group_wc AS DOUBLE) / NULLIF(group_wn, 0) AS selection_rate
+  FROM categories
+), matched AS (
+  SELECT
+    *,
+    SUM(is_candidate) OVER (PARTITION BY family) AS candidates,
+    SUM(CASE WHEN label IS NULL THEN 0 ELSE is_candidate END) OVER (PARTITION BY family) AS protected_candidates,
+    CASE WHEN SUM(is_candidate) OVER (PARTITION BY family) > 0 THEN FIRST_VALUE(group_n) OVER (PARTITION BY family ORDER BY is_candidate DESC, selection_rate DESC, group_n DESC) ELSE SUM(unbarred_n) OVER (PARTITION BY family) - unbarred_n END AS control_n,
+    CASE WHEN SUM(is_candidate) OVER (PARTITION BY family) > 0 THEN FIRST_VALUE(group_c) OVER (PARTITION BY family ORDER BY is_candidate DESC, selection_rate DESC, group_n DESC) ELSE SUM(unbarred_c) OVER (PARTITION BY family) - unbarred_c END AS control_c,
+    CASE WHEN SUM(is_candidate) OVER (PARTITION BY family) > 0 THEN FIRST_VALUE(group_wn) OVER (PARTITION BY family ORDER BY is_candidate DESC, selection_rate DESC, group_n DESC) ELSE SUM(unbarred_wn) OVER (PARTITION BY family) - unbarred_wn END AS control_wn,
+    CASE WHEN SUM(is_candidate) OVER (PARTITION BY family) > 0 THEN FIRST_VALUE(group_wc) OVER (PARTITION BY family ORDER BY is_candidate DESC, selection_rate DESC, group_n DESC) ELSE SUM(unbarred_wc) OVER (PARTITION BY family) - unbarred_wc END AS control_wc,
+    CASE WHEN SUM(is_candidate) OVER (PARTITION BY family) > 0 THEN FIRST_VALUE(group_ww) OVER (PARTITION BY family ORDER BY is_candidate DESC, selection_rate DESC, group_n DESC) ELSE SUM(unbarred_ww) OVER (PARTITION BY family) - unbarred_ww END AS control_ww
+  FROM sized
+), paired /* The pairs that a group could have been in. A pair of two groups counts half for each. */ AS (
+  SELECT
+    *,
+    CASE WHEN candidates = 0 THEN 1e0 ELSE candidates - is_candidate * (
+      protected_candidates + 1
+    ) / 2e0 END AS pairs
+  FROM matched
+  WHERE
+    NOT label IS NULL AND group_wn > 0 AND control_wn > 0
+)
+SELECT
+  *,
+  group_wc * COALESCE(CAST(group_wn AS DOUBLE) / NULLIF(GREATEST(group_ww, 0), 0), 0) AS group_adverse,
+  (
+    group_wn - group_wc
+  ) * COALESCE(CAST(group_wn AS DOUBLE) / NULLIF(GREATEST(group_ww, 0), 0), 0) AS group_favourable,
+  control_wc * COALESCE(CAST(control_wn AS DOUBLE) / NULLIF(GREATEST(control_ww, 0), 0), 0) AS control_adverse,
+  (
+    control_wn - control_wc
+  ) * COALESCE(CAST(control_wn AS DOUBLE) / NULLIF(GREATEST(control_ww, 0), 0), 0) AS control_favourable,
+  0.025e0 / GREATEST(1, SUM(pairs) OVER (PARTITION BY is_combination)) * CASE WHEN is_combination THEN 0.1e0 WHEN SUM(CASE WHEN is_combination THEN pairs ELSE 0 END) OVER () > 0 THEN 1 - 0.1e0 ELSE 1 END AS level
+FROM paired
+),
+
+-- The groups under the threshold whose two-sided p, by Fisher's exact test, is within the level.
+failing AS (
+WITH under_threshold AS (
+  SELECT
+    label,
+    level,
+    group_n,
+    group_c,
+    context_n,
+    context_c,
+    selection_rate,
+    CAST(control_wn - control_wc AS DOUBLE) / control_wn AS control_selection_rate,
+    CAST(group_wn - group_wc + control_wn - control_wc AS DOUBLE) / (
+      group_wn + control_wn
+    ) AS joint_rate,
+    FLOOR(group_favourable + 0.5e0) AS seen,
+    FLOOR(group_favourable + 0.5e0) + FLOOR(control_favourable + 0.5e0) AS selected,
+    FLOOR(group_favourable + 0.5e0) + FLOOR(group_adverse + 0.5e0) AS group_size,
+    FLOOR(control_favourable + 0.5e0) + FLOOR(control_adverse + 0.5e0) AS control_size
+  FROM compared
+  WHERE
+    CAST(group_wn - group_wc AS DECIMAL(38, 0)) * CAST(control_wn AS DECIMAL(38, 0)) * 5 < CAST(control_wn - control_wc AS DECIMAL(38, 0)) * CAST(group_wn AS DECIMAL(38, 0)) * 4
+), digits AS (
+  SELECT
+    digit
+  FROM (VALUES
+    (0),
+    (1),
+    (2),
+    (3),
+    (4),
+    (5),
+    (6),
+    (7),
+    (8),
+    (9)) AS listed(digit)
+), outcomes /* The 10,000 numbers of selected rows around the expected one. They reach ten standard deviations */ /* unless both sides have hundreds of thousands of rows. */ AS (
+  SELECT
+    under_threshold.*,
+    FLOOR(CAST(group_size AS DOUBLE) * selected / GREATEST(1, group_size + control_size)) + 1000 * thousands.digit + 100 * hundreds.digit + 10 * tens.digit + ones.digit - 5000e0 AS outcome
+  FROM under_threshold
+  CROSS JOIN digits AS thousands
+  CROSS JOIN digits AS hundreds
+  CROSS JOIN digits AS tens
+  CROSS JOIN digits AS ones
+), chained /* Each outcome's chance follows from that of the one before it, up to a common factor. */ AS (
+  SELECT
+    *,
+    SUM(CASE WHEN outcome > GREATEST(0, selected - control_size) THEN LN((
+      group_size - outcome + 1
+    ) * (
+      selected - outcome + 1
+    ) / (
+      outcome * (
+        control_size - selected + outcome
+      )
+    )) ELSE 0 END) OVER (PARTITION BY label ORDER BY outcome) AS log_chance
+  FROM outcomes
+  WHERE
+    outcome BETWEEN GREATEST(0, selected - control_size) AND LEAST(group_size, selected)
+), scaled AS (
+  SELECT
+    *,
+    EXP(GREATEST(-600, log_chance - MAX(log_chance) OVER (PARTITION BY label))) AS chance,
+    MAX(CASE WHEN outcome = seen THEN log_chance END) OVER (PARTITION BY label) AS log_chance_of_seen
+  FROM chained
+)
+SELECT
+  'four-fifths' AS kind,
+  label AS "group",
+  '' AS context,
+  '' AS proxy,
+  selection_rate / control_selection_rate AS "value",
+  group_n AS group_rows,
+  group_c AS group_adverse,
+  CAST(context_n AS BIGINT) AS context_rows,
+  CAST(context_c AS BIGINT) AS context_adverse,
+  TRUE AS significant,
+  CAST(NULL AS DOUBLE) AS low,
+  CAST(NULL AS DOUBLE) AS high,
+  CAST(NULL AS BIGINT) AS proxy_rows,
+  CAST(NULL AS BIGINT) AS proxy_adverse,
+  1 - control_selection_rate AS control_rate,
+  FLOOR(0.5e0 + 10 * group_n * (
+    joint_rate - selection_rate
+  )) / 10 AS affected,
+  CAST(NULL AS TEXT) AS explained_by,
+  CAST(NULL AS TEXT) AS cause
+FROM scaled
+GROUP BY
+  label,
+  level,
+  group_n,
+  group_c,
+  context_n,
+  context_c,
+  selection_rate,
+  control_selection_rate,
+  joint_rate
+HAVING
+  SUM(CASE WHEN log_chance <= log_chance_of_seen + 1e-9 THEN chance ELSE 0 END) <= level * SUM(chance)
+)
+
+-- The findings, or else an error. The outer join gives a row even when nothing is found, so no engine can skip the check.
+SELECT
+  found.*
 FROM (
   SELECT
     MIN(problem) AS problem
-  FROM checked
+  FROM problems
 ) AS first_problem
-LEFT JOIN described
+LEFT JOIN (
+  SELECT
+    *
+  FROM described
+  UNION ALL
+  SELECT
+    *
+  FROM failing
+) AS found
   ON TRUE
 WHERE
-  NOT CASE WHEN problem IS NULL THEN described.kind ELSE CAST(ERROR(problem) AS TEXT) END IS NULL
+  NOT CASE WHEN problem IS NULL THEN found.kind ELSE CAST(ERROR(problem) AS TEXT) END IS NULL
 ORDER BY
   affected DESC,
   kind,
