@@ -14,7 +14,9 @@ import dprevent
 from dprevent.cli.commands import COMMANDS, Command
 from dprevent.cli.streams import ignore_closed_pipes
 from dprevent.errors import DpreventError, flag
-from dprevent.options.declarations import in_help_order
+from dprevent.options.audit_only import REASONS
+from dprevent.options.declarations import AuditOptions, in_help_order
+from dprevent.options.gather import REPAIRING
 from dprevent.options.option import Declaration, Texts
 
 _agent = typer.Typer(help="Keep the register of recipients.", no_args_is_help=True)
@@ -48,10 +50,14 @@ def _parameter(name: str, annotation: Any, default: Any = None) -> inspect.Param
     )
 
 
-def _option(name: str, declared: Declaration) -> inspect.Parameter:
+def _option(name: str, declared: Declaration, *, hidden: bool = False) -> inspect.Parameter:
     flags = filter(None, (declared.short, str(flag(name))))
     option = typer.Option(
-        *flags, help=declared.help, metavar=declared.metavar or None, show_default=False
+        *flags,
+        help=declared.help,
+        metavar=declared.metavar or None,
+        show_default=False,
+        hidden=hidden,
     )
     if declared.accepts is bool:
         return _parameter(name, Annotated[bool, option], False)
@@ -80,6 +86,12 @@ def _command(command: Command) -> None:
         ),
         *(_option(key, one) for key, one in in_help_order(options).items() if key != "con"),
     ]
+    if options in REPAIRING:  # hidden flags, so that the call can say why it refuses them
+        parameters += [
+            _option(key, one, hidden=True)
+            for key, one in AuditOptions.declared().items()
+            if key in REASONS and key not in options.declared()
+        ]
     if name != "serve":
         as_json = typer.Option("--json", help="Print one JSON object.", show_default=False)
         parameters.append(_parameter("json", Annotated[bool, as_json], False))

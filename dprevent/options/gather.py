@@ -6,17 +6,28 @@ from pathlib import Path
 from typing import Any
 
 from dprevent.errors import OptionError, flag
+from dprevent.options.audit_only import refuse_audit_only
 from dprevent.options.checks import check_names, read_toml, typed, underscored
-from dprevent.options.declarations import TEXT_OPTIONS, AnonymizeOptions, AuditOptions, CleanOptions
+from dprevent.options.declarations import (
+    TEXT_OPTIONS,
+    AnonymizeOptions,
+    AuditOptions,
+    CleanOptions,
+    CompareOptions,
+)
 from dprevent.options.option import Declaration, Options
 from dprevent.options.parsing import files_by_column
+from dprevent.options.sharing import PublishOptions
 
+REPAIRING = (CleanOptions, CompareOptions, PublishOptions)  # these refuse what is for audit only
 _CONFIG_HEADING = "# Terms resolved by dprevent. Use them again with --config.\n"
 
 
 def gather(given: Mapping[str, Any], allowed: type[Options]) -> dict[str, Any]:
     """The options that were given, checked for their names and types, but not yet parsed."""
     known = allowed.declared()
+    if allowed in REPAIRING:
+        refuse_audit_only(given)
     check_names(given, known, "There is no option")
     options = {name: value for name, value in given.items() if value is not None}
     if "config" in options:
@@ -24,6 +35,8 @@ def gather(given: Mapping[str, Any], allowed: type[Options]) -> dict[str, Any]:
         if "quasi" in known:
             family = AnonymizeOptions.declared()
         stored = _read_config(Path(options["config"]), family)
+        if allowed in REPAIRING:
+            refuse_audit_only(stored)
         options = {name: value for name, value in stored.items() if name in known} | options
     return typed(options, known)
 

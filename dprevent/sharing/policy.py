@@ -10,6 +10,7 @@ from dprevent.errors import DpreventError, Message, OptionError
 from dprevent.model.privacy import PrivacySettings, Protection, Requirement
 from dprevent.model.settings import RepairSettings, Settings
 from dprevent.options import declarations as declared
+from dprevent.options.audit_only import REASONS, refuse_audit_only
 from dprevent.options.checks import check_names, read_toml, typed, underscored
 from dprevent.options.parsing import texts
 from dprevent.sharing.actions import HIDE, KEEP, Action
@@ -68,7 +69,7 @@ class Policy:
 
 def with_keys(text: str) -> Message:
     """An error's message or a note, with each option that a policy sets named by its key."""
-    keys = (*TABLE_KEYS, *LEVEL_KEYS)
+    keys = (*TABLE_KEYS, *LEVEL_KEYS, *REASONS)
     return Message(text).naming(lambda option: option.name if option.name in keys else option)
 
 
@@ -106,6 +107,7 @@ def _are_sections(found: Any) -> bool:
 
 def _checked(keys: Mapping[str, Any], allowed: tuple[str, ...]) -> dict[str, Any]:
     keys = underscored(keys)
+    refuse_audit_only(keys)
     check_names(keys, allowed, "there is no key")
     return typed(keys, _DECLARED)
 
