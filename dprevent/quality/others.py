@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from dprevent.errors import LimitError, OptionError
+from dprevent.errors import LimitError, OptionError, TableError
 from dprevent.findings.audit import Audit, run_audit
 from dprevent.model.terms import Terms
 from dprevent.terms.counts import count_table
@@ -35,7 +35,7 @@ def created_against_others(before: Audit, after: Audit) -> NewFindings | None:
             earlier = _of_everyone(before, named) if later else None
         except LimitError:
             return None
-        except OptionError:  # one side of a condition has no rows, so nobody can be compared
+        except (OptionError, TableError):  # a group or a decision has no rows left to compare
             return NewFindings()
         if not later:
             return NewFindings()

@@ -70,10 +70,11 @@ with created as (
 select * from created where label not in ({{ named | literal }})
 
 -- name: new_by_group
+-- How many of those each group has.
 select label, count(*) as findings from {{ created }} group by label
 
 -- name: new_contexts
--- The widest of them.
+-- The widest contexts of those findings.
 select {{ bits(words, "context") }} from {{ created }}
 group by {{ bits(words, "context") }}
 order by {{ size(words, "context") }}, {{ bits(words, "context") }}

@@ -28,7 +28,7 @@ def assert_promise_kept(rows, folder, *, alpha, support, all_findings=True):
     source, output = write_csv(folder / "t.csv", rows), folder / "clean.csv"
     terms = {**TERMS, "alpha": alpha, "min_support": support, "all_findings": all_findings}
     dprevent.audit(source, **terms, findings=folder / "found.csv")
-    done = dprevent.clean(source, **terms, output=output, max_changes="100%")
+    done = dprevent.clean(source, **terms, method="minimal", output=output, max_changes="100%")
     cleaned = read_csv(output)
 
     changes = differences(rows, cleaned)
@@ -41,8 +41,9 @@ def assert_promise_kept(rows, folder, *, alpha, support, all_findings=True):
         rule = (oracle.items_of(finding[part]) for part in ("group", "context", "proxy"))
         assert not oracle.is_past("elift", after.value(*rule), alpha)
     assert not all_findings or after.findings(alpha, support) == {}
-    assert dprevent.audit(output, **terms).verdict != "findings"
-    assert dprevent.clean(output, **terms, output=folder / "again.csv").changed == 0
+    assert dprevent.audit(output, **terms).verdict_of_findings != "findings"
+    again = dprevent.clean(output, **terms, method="minimal", output=folder / "again.csv")
+    assert again.changed == 0
     assert (folder / "again.csv").read_bytes() == output.read_bytes()
     return done
 
@@ -142,7 +143,13 @@ def test_the_log_names_a_finding_that_covers_each_row(tmp_path):
     rows, log = random_rows(3, size=400), tmp_path / "log.csv"
     path = write_csv(tmp_path / "t.csv", rows)
     dprevent.clean(
-        path, **TERMS, min_support=5, output=tmp_path / "o.csv", changes=log, max_changes=400
+        path,
+        **TERMS,
+        method="minimal",
+        min_support=5,
+        output=tmp_path / "o.csv",
+        changes=log,
+        max_changes=400,
     )
     changes = read_csv(log)
     logged = sorted((int(c["row"]), c["column"], c["old"], c["new"]) for c in changes)

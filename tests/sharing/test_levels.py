@@ -37,7 +37,8 @@ def test_pooled_levels_tell_no_more_than_the_most_trusted(seed, tmp_path):
         assert summary.findings_in_source > 0 == summary.findings_repaired
         assert summary.findings_anonymized > 0
         received = tmp_path / f"{level['name']}.csv"
-        assert dprevent.audit(received, adverse="loan=refused", protected="sex=F").exit_code == 0
+        audited = dprevent.audit(received, adverse="loan=refused", protected="sex=F")
+        assert audited.verdict_of_findings == "no findings"
     granted = [sum(row["loan"] == "granted" for row in rows) for rows in (house.rows, *releases)]
     assert granted[1:] == [granted[0] + result.releases[0].changed] * 3
 
@@ -90,7 +91,8 @@ def test_pooled_buckets_tell_no_more_than_the_most_trusted(more, tmp_path):
         assert Fraction(max(seen[0].values()), seen[0].total()) <= Fraction(1, 2)
     for level in levels:
         received = tmp_path / f"{level['name']}.csv"
-        assert dprevent.audit(received, adverse="loan=refused", protected="sex=F").exit_code == 0
+        audited = dprevent.audit(received, adverse="loan=refused", protected="sex=F")
+        assert audited.verdict_of_findings == "no findings"
 
 
 def test_a_sensitive_decision_keeps_its_guarantee_through_the_repair(tmp_path, monkeypatch):
@@ -128,7 +130,7 @@ def test_a_recipient_can_audit_a_bare_column_by_its_labels(tmp_path, data):
     roles = {"quasi": ["age", "sex", "race", "marital_status"], "sensitive": "occupation"}
     house.publish([{"name": "public", "k": 50, "l": 3}], keep="workclass", **terms, **roles)
     house.received("public")
-    assert dprevent.audit(tmp_path / "public.csv", **terms).verdict == "no findings"
+    assert dprevent.audit(tmp_path / "public.csv", **terms).verdict_of_findings == "no findings"
 
 
 def test_excluded_rows_stay_at_home(tmp_path):

@@ -75,7 +75,8 @@ def test_in_place_and_back(tmp_path):
 
 def test_a_decision_in_a_struct_is_audited_but_not_changed():
     table = plain().append_column("case", plain().select(["y"]).to_struct_array()).drop_columns("y")
-    assert dprevent.audit(table, adverse="case.y=no", protected="sex=F").direct == 1
+    flat = dprevent.audit(plain(), adverse="y=no", protected="sex=F")
+    assert dprevent.audit(table, adverse="case.y=no", protected="sex=F").direct == flat.direct > 0
     with pytest.raises(dprevent.DpreventError, match="would change 'case.y'"):
         dprevent.clean(table, **TERMS | {"adverse": "case.y=no"})
 
