@@ -86,14 +86,13 @@ class Regression:
         """One pass over the table. It is a short one if an earlier `curvature` is to be kept."""
         design = self.design
         blocks = [sql for _, sql in design.blocks]
-        found = self.engine.numbers(
+        sums = self.engine.matrix(
             "causes/newton_sums",
             table=self.table,
             blocks=blocks,
             lookups=design.lookups(vector),
             pairs=list(itertools.combinations(blocks, 2)) if curvature is None else [],
         )
-        sums = np.array(found, dtype=np.float64)
         pair_ids = sums[:, 0] * len(blocks) + sums[:, 1]
         gradient, fresh = -design.ridges * vector, np.diag(design.ridges)
         for pair_id in np.unique(pair_ids):

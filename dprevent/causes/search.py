@@ -58,10 +58,10 @@ class Search:
         found = Found(self._base, self._base.fit(self._base.start(), tolerance=self._rough), {})
         tried = {frozenset[Suspect]()}
         for _ in range(_MOST_ROUNDS):
-            if len(found.z) >= MOST_TERMS or not (grown := self._grown(found)):
+            if not (grown := self._grown(found)):
                 break
             found = self._pruned(grown)
-            if frozenset(found.z) in tried:
+            if len(grown.z) >= MOST_TERMS or frozenset(found.z) in tried:
                 break
             tried.add(frozenset(found.z))
         return replace(found, fit=found.model.fit(found.fit.coefficients, tolerance=_CLOSE))
@@ -145,8 +145,11 @@ class Search:
         while places and len(found.z) + len(added) < MOST_TERMS:
             z = {guess: _score_z(scores, curvature, places[guess], guess.skew) for guess in places}
             best = max(z, key=lambda g: round(z[g] ** 2 - self._threshold(g.suspect) ** 2, 3))
-            if z[best] < max(self._threshold(best.suspect), _INDEPENDENT * alone[best]):
+            if z[best] < self._threshold(best.suspect):
                 break
+            if z[best] < _INDEPENDENT * alone[best]:
+                del places[best]
+                continue
             added[best.suspect] = z[best]
             scores, curvature = _given(scores, curvature, places.pop(best))
         if not added:

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dprevent.engines.dialects import DIALECTS
 from dprevent.engines.names import TableName
@@ -18,6 +18,10 @@ from dprevent.engines.stages import Stages
 from dprevent.engines.templates import exists, render
 from dprevent.errors import DpreventError, EngineError, TableError
 from dprevent.text import listed, printable
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
 
 _LOG = logging.getLogger("dprevent")
 _PORTABLE = re.compile("(?i)(int|integer|smallint|bigint|double|double precision|boolean|date)$")
@@ -103,6 +107,12 @@ class Engine(ABC):
     def numbers(self, template: str, **parameters: Any) -> list[tuple[Any, ...]]:
         """As `fetch`, in plain tuples."""
         return self._run(template, self._render(template, parameters))[1]
+
+    def matrix(self, template: str, **parameters: Any) -> "NDArray[numpy.float64]":
+        """As `numbers`, for a result with no nulls."""
+        import numpy
+
+        return numpy.array(self.numbers(template, **parameters), dtype=numpy.float64)
 
     def one(self, template: str, **parameters: Any) -> Row:
         (row,) = self.fetch(template, **parameters)

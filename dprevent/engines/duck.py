@@ -4,12 +4,16 @@ import contextlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from dprevent.engines.base import Engine, Relation
 from dprevent.errors import EngineError, OptionError, TableError, flag
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
 
 # The settings that bear on results. Each has the value that is set, and then its other spellings.
 _SETTINGS = {
@@ -141,6 +145,14 @@ class DuckEngine(Engine):
             while rows := result.fetchmany(50_000):
                 yield from rows
 
+    def matrix(self, template: str, **parameters: Any) -> "NDArray[numpy.float64]":
+        import numpy
+
+        sql = self._render(template, parameters)
+        with self._running(template, sql):
+            columns = self.connection.execute(sql).fetchnumpy()
+        return numpy.column_stack(list(columns.values())).astype(numpy.float64)
+
     def arrow(self, template: str, **parameters: Any) -> Any:
         """A result as a pyarrow table."""
         sql = self._render(template, parameters)
@@ -189,6 +201,7 @@ def connect(
     connection.execute(
         "set enable_progress_bar = false; set parquet_metadata_cache = true;"
         "set TimeZone = 'UTC'; set Calendar = 'gregorian';"  # or else they follow the machine's
+        "set perfect_ht_threshold = 16;"  # enough bits for the codes of two blocks of the model
         # The steps are many and simple, and these optimizers cost them more than they save.
         "set disabled_optimizers = 'join_filter_pushdown, compressed_materialization, common_subplan'"
     )
