@@ -10,6 +10,7 @@ import against_truth
 import interfaces
 from downloads import downloads
 from downstream import downstream
+from false_alarms import false_alarms
 from tables import DATA, FOLDER, large, people
 from terms import DEFAULT_YOUNG, MINIMAL, OUT, QUASI, TIGHT, USUAL, YOUNG
 from timing import dprevent, ratio
@@ -115,7 +116,13 @@ TIMED = [
 ]
 TIMED += [interfaces.commands, interfaces.calls, downloads]
 TIMED += [in_place, wide, methods, warehouses]
-SCORED = [against_truth.causes, against_truth.restored, downstream, downstream_findings]
+SCORED = [
+    against_truth.causes,
+    false_alarms,
+    against_truth.restored,
+    downstream,
+    downstream_findings,
+]
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)

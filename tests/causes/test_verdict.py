@@ -54,8 +54,8 @@ def test_ricci(data):
 
 
 def test_shuffled_decisions_seldom_raise_an_alarm(data):
-    """A quick guard. benchmarks/false_alarms.py measures the rate on more tables."""
+    """A quick guard. The benchmark `false_alarms` measures the rate on more tables."""
     table, rng = pd.read_csv(data / "boston.csv"), np.random.default_rng(0)
     terms = {"adverse": "deny=yes", "protected": ["afam", "single"], "by": "chist"}
-    shuffled = (table.assign(deny=rng.permutation(table.deny)) for _ in range(20))
-    assert sum(dprevent.audit(one, **terms).exit_code == 1 for one in shuffled) <= 1
+    shuffled = (table.assign(deny=rng.permutation(table.deny)) for _ in range(10))
+    assert sum(dprevent.audit(one, **terms).exit_code == 1 for one in shuffled) == 0

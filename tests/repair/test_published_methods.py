@@ -184,6 +184,7 @@ def test_a_method_that_cannot_finish_says_so_and_is_not_written_in_place(cli, tm
         "g=a",
         "--method",
         "proxy",
+        "--all-findings",
         "--in-place",
     )
     assert run.exit_code == 1
