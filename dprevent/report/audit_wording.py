@@ -187,7 +187,8 @@ def doubts(result: AuditResult) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for group in result.groups:
         is_with_the_small = result.impact and not group.named and (group.rows or 0) < LEAST_ROWS
-        if group.inconclusive and not is_with_the_small:
+        fails_anyway = result.impact_counts and group.fails_four_fifths
+        if group.inconclusive and not (is_with_the_small or fails_anyway):
             by_reason.setdefault(group.inconclusive, []).append(group.group)
     return [
         f"{joined(own, _MOST_NAMES)} cannot be cleared{verb(own, ':', '. For each,')} {why}."
