@@ -53,7 +53,13 @@ def _by_model(audit: Audit, impact: ImpactTable, strata: Strata | None) -> Asses
             audit = audit.given_controls(controls.expected_rules())
     explanation = explain(audit, CAUSES_LEVEL)
     scopes = [
-        Scope(cause.name, e.group, e.context, (e.proxy_item,) if e.proxy_item else ())
+        Scope(
+            cause.name,
+            e.group,
+            e.context,
+            (e.proxy_item,) if e.proxy_item else (),
+            cause.harmed_in_group,
+        )
         for e, cause in zip(explanation.effects, explanation.causes, strict=True)
     ]
     assessed = _with_causes(audit, impact, scopes, explanation.causes)
@@ -76,7 +82,7 @@ def _with_causes(
 ) -> Assessment:
     if not causes:
         return Assessment(audit, summarize(audit, impact))
-    audit = replace(audit, claims=claims_of(scopes, audit.terms))
+    audit = replace(audit, claims=claims_of(scopes, audit))
     given = dict(
         audit.engine.numbers(
             "findings/summary.by_cause", findings=audit.findings, claims=audit.claims

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dprevent.findings.audit import Audit
 from dprevent.findings.standard import Claim
 from dprevent.model.columns import Match
-from dprevent.model.terms import Group, Terms
+from dprevent.model.terms import Group
 
 
 @dataclass(frozen=True)
@@ -16,14 +17,16 @@ class Scope:
     group: Group
     context: tuple[Match, ...]
     proxy: tuple[Match, ...]
+    harmed_in_group: int | None = None
 
 
-def claims_of(scopes: Sequence[Scope], terms: Terms) -> tuple[Claim, ...]:
+def claims_of(scopes: Sequence[Scope], audit: Audit) -> tuple[Claim, ...]:
     """A finding goes first to a cause that it lies wholly in, and else to one that it overlaps.
 
     It must be about the cause's group, a part of it or a wider one. A context that fixes a proxy's
     column has no gap through that proxy.
     """
+    terms = audit.terms
     layout, inside, overlapping = terms.layout, [], []
     for scope in scopes:
         own, mask = {*scope.context, *scope.proxy}, scope.group.mask
@@ -39,5 +42,16 @@ def claims_of(scopes: Sequence[Scope], terms: Terms) -> tuple[Claim, ...]:
         fixed = layout.encode({i for i in layout.bits if i.column in proxy_columns}.__contains__)
         if own:
             inside.append(Claim(scope.name, groups, layout.encode(own.__contains__), others, fixed))
-        overlapping.append(Claim(scope.name, groups, (), others, fixed))
+        if _carry_the_gap(scopes, scope.group, audit):
+            overlapping.append(Claim(scope.name, groups, (), others, fixed))
     return (*inside, *overlapping)
+
+
+def _carry_the_gap(scopes: Sequence[Scope], group: Group, audit: Audit) -> bool:
+    """Whether a group's causes make half of its gap. If not, the findings outside them have other roots."""
+    harmed = [scope.harmed_in_group for scope in scopes if scope.group == group]
+    whole = next((r for r in audit.short_rules if r.group_id == group.id and not r.size), None)
+    if None in harmed or not whole:
+        return True
+    excess = whole.group_c - whole.group_n * whole.control_c / max(whole.control_n, 1)
+    return bool(2 * sum(filter(None, harmed)) >= excess)

@@ -134,12 +134,13 @@ def test_the_papers_count_has_no_causes():
     assert (result.causes, result.harmed) == ((), None)
 
 
-def test_adult_has_a_proxy_that_elb_misses(data):
+def test_adults_gap_runs_through_a_column_that_elb_misses(data):
     result = dprevent.audit(
         data / "adult_discrete.csv", adverse="income=low", protected="sex=Female"
     )
     assert result.indirect == 0
-    assert result.groups[0].through[0].column in ("relationship", "marital_status")
+    assert result.groups[0].through[0].column == "marital_status"
+    assert sum(cause.findings for cause in result.causes) < result.direct / 10, "a small cause"
 
 
 def test_hmda_has_no_outcome_and_no_restated_race_among_its_causes(data):
