@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from dprevent.results.audits import AuditResult, Coverage, Finding, GroupSummary, Proxy
     from dprevent.results.base import Result
     from dprevent.results.causes import Adjusted, Cause, Through
+    from dprevent.results.errors import ErrorsResult, GroupErrors, RateRatio
     from dprevent.results.impact import ImpactLine, Pooled, Stratum
     from dprevent.results.privacy import AnonymizeResult, RiskResult
     from dprevent.results.repairs import (
@@ -67,8 +68,10 @@ __all__ = [  # without `open`, so that `import *` leaves Python's own alone
     "Created",
     "DpreventError",
     "EngineError",
+    "ErrorsResult",
     "FileResult",
     "Finding",
+    "GroupErrors",
     "GroupSummary",
     "ImpactLine",
     "KeyResult",
@@ -79,6 +82,7 @@ __all__ = [  # without `open`, so that `import *` leaves Python's own alone
     "Proxy",
     "PublishResult",
     "Quality",
+    "RateRatio",
     "RefusedError",
     "Result",
     "RiskResult",
@@ -109,6 +113,7 @@ _TYPE_MODULES = (
     "errors",
     "results.audits",
     "results.causes",
+    "results.errors",
     "results.impact",
     "results.repairs",
     "results.privacy",

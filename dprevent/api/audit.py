@@ -6,6 +6,7 @@ from typing import Any
 from dprevent.api.frames import with_frames
 from dprevent.api.python_call import python_call
 from dprevent.causes.assess import assess
+from dprevent.causes.errors import assess_errors
 from dprevent.findings.audit import run_audit
 from dprevent.findings.impact.strata import resolve_strata
 from dprevent.model.settings import Settings
@@ -40,7 +41,10 @@ def audit(source: Any, **options: Any) -> AuditResult:
         strata = None
         if "by" in given:
             terms, strata = resolve_strata(engine, table, terms, given["by"])
-        assessed = assess(run_audit(engine, table, terms), strata)
+        if settings.truth:
+            assessed = assess_errors(engine, table, terms, strata)
+        else:
+            assessed = assess(run_audit(engine, table, terms), strata)
         found = assessed.audit
         result = with_frames(run, replace(assessed.result, split_by=given.get("by")), found)
         stage_side_files(run, writer, found, result)

@@ -15,6 +15,7 @@ from dprevent.findings.summary import all_findings
 from dprevent.outputs.plans import Plan
 from dprevent.results.audits import AuditResult
 from dprevent.results.causes import Cause
+from dprevent.results.errors import ErrorCause, ErrorsResult
 from dprevent.tables.change_log import log_rows
 from dprevent.tables.session import Session
 from dprevent.tables.source import Edits, Table
@@ -49,8 +50,9 @@ def _causes_frame(result: AuditResult) -> Any:
     import pyarrow as pa
 
     kinds: dict[object, Any] = {str: pa.string(), int: pa.int64(), float: pa.float64()}
-    schema = [(one.name, kinds[(get_args(one.type) or [one.type])[0]]) for one in fields(Cause)]
-    return pa.Table.from_pylist([vars(cause) for cause in result.causes], pa.schema(schema))
+    cause = ErrorCause if isinstance(result, ErrorsResult) else Cause
+    schema = [(one.name, kinds[(get_args(one.type) or [one.type])[0]]) for one in fields(cause)]
+    return pa.Table.from_pylist([vars(one) for one in result.causes], pa.schema(schema))
 
 
 def _fetch(run: Session, rows: Relation) -> Any:

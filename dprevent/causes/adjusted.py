@@ -99,14 +99,14 @@ class Controls:
                 z = None  # the controls tell who is in the group, so nothing can be told apart
         (harm,) = model.harm(fit, [{factor: np.array([log_odds])}])
         gap = float(harm.sum()) / own.trials
-        would_be_favoured = 1 - own.rate + gap
+        top, bottom = 1 - own.rate, 1 - own.rate + gap
+        if self.audit.terms.roles.errs_by_adverse:
+            top, bottom = max(own.rate - gap, 0), own.rate
         return Adjusted(
             *odds_ratio(log_odds, error),
             p=None if z is None else two_sided_p(z),
             gap=round(gap, 5) + 0.0,
-            impact_ratio=rounded((1 - own.rate) / would_be_favoured, 4)
-            if would_be_favoured > 0.01 / own.trials
-            else None,
+            impact_ratio=rounded(top / bottom, 4) if bottom > 0.01 / own.trials else None,
         )
 
 

@@ -28,7 +28,8 @@ class Assessment:
 
 def assess(audit: Audit, strata: Strata | None = None) -> Assessment:
     impact = impact_table(audit, strata)
-    if audit.terms.settings.all_findings:
+    is_one_decision = audit.terms.adverse in (0, audit.terms.rows)  # as one side of a truth may be
+    if audit.terms.settings.all_findings or is_one_decision:
         return Assessment(audit, summarize(audit, impact))
     if impact:
         return _by_model(audit, impact, strata)
@@ -51,7 +52,7 @@ def _by_model(audit: Audit, impact: ImpactTable, strata: Strata | None) -> Asses
         impact = after_controls(impact, controls, adjusted, strata)
         if audit.total():
             audit = audit.given_controls(controls.expected_rules())
-    explanation = explain(audit, CAUSES_LEVEL)
+    explanation = explain(audit, CAUSES_LEVEL * terms.settings.alarm_share)
     scopes = [
         Scope(
             cause.name,

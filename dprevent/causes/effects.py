@@ -69,7 +69,9 @@ class Effect:
         rates = Rates(Rate(Fraction(own.events), without.n), without, without)
         four_fifths = MEASURES["selection-ratio"]
         return settings.measure.is_past(rates, settings.alpha) or (
-            settings.default_standard and four_fifths.is_past(rates, Fraction(4, 5))
+            settings.default_standard
+            and not settings.truth
+            and four_fifths.is_past(rates, Fraction(4, 5))
         )
 
 

@@ -7,12 +7,14 @@ from typing import Any
 from dprevent.errors import flag
 from dprevent.options.declarations import FindingOptions
 from dprevent.options.parsing import texts
+from dprevent.report import error_wording
 from dprevent.report.audit_wording import failing, failing_without_cause
 from dprevent.report.cause_wording import open_columns
 from dprevent.report.display import joined
 from dprevent.report.term_wording import protected_columns
-from dprevent.results.audits import AuditResult
+from dprevent.results.audits import AuditResult, GroupSummary
 from dprevent.results.base import Result
+from dprevent.results.errors import ErrorsResult
 from dprevent.results.repairs import Choice, CleanResult
 
 Step = tuple[str, list[str]]  # what it is for, and its words, each option with its value as one
@@ -25,6 +27,8 @@ def next_steps(result: Result, arguments: Sequence[str], options: Mapping[str, A
         if result.choice:
             return _ways_to_choose(result, result.choice, arguments[0], options)
         return _after_clean(result, arguments[0], options)
+    if isinstance(result, ErrorsResult):
+        return _after_errors(result, arguments[0], options)
     if isinstance(result, AuditResult):
         return _after_audit(result, arguments[0], options)
     return []
@@ -36,13 +40,25 @@ def _terms(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name in shared}
 
 
+def _with_controls(
+    group: GroupSummary | None, result: AuditResult, source: str, options: Mapping[str, Any]
+) -> list[Step]:
+    """The same audit, with the columns that a group's gap runs through as legitimate."""
+    if not (group and (columns := [one.column for one in open_columns(group, result)])):
+        return []
+    again = _terms(options) | {"explained_by": [*result.settings["explained_by"], *columns]}
+    again |= {name: options.get(name) for name in ("truth", "by")}
+    return [(f"If decisions may rest on {joined(columns)}", _words("audit", source, again))]
+
+
+def _after_errors(result: ErrorsResult, source: str, options: Mapping[str, Any]) -> list[Step]:
+    return _with_controls(error_wording.failing_without_cause(result), result, source, options)
+
+
 def _after_audit(result: AuditResult, source: str, options: Mapping[str, Any]) -> list[Step]:
-    steps, terms, settings = [], _terms(options), result.settings
+    terms, settings = _terms(options), result.settings
     group = None if settings["all_findings"] else failing_without_cause(result)
-    if group and (columns := [one.column for one in open_columns(group, result)]):
-        controls = {"explained_by": [*settings["explained_by"], *columns], "by": options.get("by")}
-        words = _words("audit", source, terms | controls)
-        steps.append((f"If decisions may rest on {joined(columns)}", words))
+    steps = _with_controls(group, result, source, options)
     # A failure within strata is not among these, since clean sees only the whole table.
     can_be_repaired = result.causes or result.direct or result.indirect or failing(result)
     if can_be_repaired and not (settings["weight"] or settings["survey_weight"]):

@@ -47,6 +47,9 @@ def _expressions(roles: Roles) -> dict[str, Any]:
             any_holds(roles.decided, columns) if roles.needs_number else filled(roles.decision)
         )
     return {
+        "is_known": _truth_is_known(roles) if roles.truth else None,
+        "is_merited": any_holds(roles.truth, columns),
+        "merited": roles.merited,
         "readings": readings,
         "is_protected": {1 << n: holds(match, columns) for n, match in enumerate(roles.protected)},
         "may_be_control": may_be_control,
@@ -56,3 +59,9 @@ def _expressions(roles: Roles) -> dict[str, Any]:
         "weight": row_number(columns[roles.weight]) if roles.weight else None,
         "weight_scale": roles.survey_scale or 1,
     }
+
+
+def _truth_is_known(roles: Roles) -> str:
+    if roles.truth_needs_number:
+        return any_holds(roles.truth_known, roles.columns)
+    return filled(roles.columns[roles.truth[0].column])

@@ -54,6 +54,7 @@ class Audit(Counted):
     premises: Relation | None  # those of a background
     findings: Relation
     claims: tuple[Claim, ...] = ()  # which findings go to which cause, once those are known
+    other_side: "Audit | None" = None  # if this is of false positives, that of false negatives
 
     @cached_property
     def short_rules(self) -> list[Row]:

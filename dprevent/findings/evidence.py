@@ -1,5 +1,8 @@
 """Gather the counts that a report draws on."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from dprevent.columns.expressions import predicate
 from dprevent.findings.audit import Audit
 from dprevent.model.columns import Match
@@ -7,9 +10,12 @@ from dprevent.model.terms import Terms
 from dprevent.results.evidence import FindingTable
 
 MOST_FINDINGS = 100_000
+_AFFECTED, _GROUP = 5, 7  # places in a row of sql/findings/evidence.sql
 
 
 def finding_table(audit: Audit) -> FindingTable:
+    if audit.other_side:
+        return _of_errors([replace(audit, other_side=None), audit.other_side])
     terms, roles = audit.terms, audit.terms.roles
     groups = [
         (
@@ -38,6 +44,29 @@ def finding_table(audit: Audit) -> FindingTable:
         most=MOST_FINDINGS,
     )
     return FindingTable(groups, items, " AND ".join(counted), rows)
+
+
+def _of_errors(sides: Sequence[Audit]) -> FindingTable:
+    """Each group is listed once for each error."""
+    terms = sides[0].terms
+    merited, known = (
+        " OR ".join(_predicate(match, terms) for match in matches)
+        for matches in (terms.roles.truth, terms.roles.truth_known)
+    )
+    errors = {
+        "false positives": f"({known}) AND ({merited}) IS NOT TRUE",
+        "false negatives": f"({merited})",
+    }
+    groups: list[tuple[str, ...]] = []
+    rows: list[tuple[int, ...]] = []
+    for side, (error, on_side) in zip(sides, errors.items(), strict=True):
+        table = finding_table(side)
+        rows += [
+            (*row[:_GROUP], row[_GROUP] + len(groups), *row[_GROUP + 1 :]) for row in table.rows
+        ]
+        groups += [(f"{error}: {label}", sql, on_side) for label, sql in table.groups]
+    rows.sort(key=lambda row: -row[_AFFECTED])
+    return replace(table, groups=groups, rows=rows[:MOST_FINDINGS])
 
 
 def _predicate(match: Match, terms: Terms) -> str:

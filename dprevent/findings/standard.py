@@ -39,6 +39,7 @@ class Standard:
         top, bottom = measure.fraction(Rates.columns("double"))
         excess = measure.excess(exact, settings.alpha)
         one_fewer = exact.less(group=1, control=0 if settings.by_reference else -1)
+        level = ALARM_LEVEL if settings.all_findings or settings.outside else FINDINGS_LEVEL
         return cls(
             value=f"{top} / nullif({bottom}, 0)",
             low=measure.interval(-Z_95),
@@ -53,7 +54,7 @@ class Standard:
             confidence_per=settings.min_confidence.denominator,
             always_tests_overall=not settings.min_support,
             support_is_adverse=bool(settings.min_support) or settings.all_findings,
-            level=ALARM_LEVEL if settings.all_findings or settings.outside else FINDINGS_LEVEL,
+            level=level * settings.alarm_share,
             all_findings=settings.all_findings,
         )
 

@@ -14,7 +14,7 @@ from dprevent.findings.leading import LEADING, leading_findings
 from dprevent.findings.proxies import find_proxies
 from dprevent.model.measures import Rate, Rates
 from dprevent.model.settings import Settings
-from dprevent.model.terms import LEAST_ROWS, Group, Terms
+from dprevent.model.terms import ERRORS, LEAST_ROWS, Group, Terms
 from dprevent.results.audits import AuditResult, Coverage, Finding, GroupSummary
 from dprevent.results.impact import Impact
 from dprevent.text import counted, show_number
@@ -79,7 +79,11 @@ def summarize(audit: Audit, impact: ImpactTable | None) -> AuditResult:
 
 def all_findings(audit: Audit) -> Relation:
     """Every finding as users read it, with those that are explained."""
-    return audit.engine.view("findings/described", **audit.describing())
+    described = audit.engine.view("findings/described", **audit.describing())
+    if not audit.other_side:
+        return described
+    sides = dict(zip(ERRORS, (described, all_findings(audit.other_side)), strict=True))
+    return audit.engine.view("findings/summary.of_errors", sides=sides)
 
 
 def _finding(row: Row) -> Finding:
@@ -95,7 +99,7 @@ def _with_impact(
         line = lines[group.group]
         figures = {figure.name: getattr(line, figure.name) for figure in fields(Impact)}
         if settings.impact_counts and group.named and not group.inconclusive:
-            figures["inconclusive"] = doubt_about(line)
+            figures["inconclusive"] = doubt_about(line, settings)
         completed.append(replace(group, **figures, pooled=impact.pooled.get(group.group)))
     return tuple(completed)
 
@@ -202,6 +206,7 @@ def resolved_options(terms: Terms) -> dict[str, Any]:
     settings = terms.settings
     return settings.as_options() | {
         "adverse": [match.label for match in terms.roles.adverse],
+        "truth": [match.label for match in terms.roles.truth],
         "reference": [match.label for match in terms.roles.reference],
         "exclude": [match.label for match in terms.roles.exclude],
         "context": terms.with_role("context"),

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from dprevent.errors import OptionError, flag
 from dprevent.model.measures import MEASURES, Measure
-from dprevent.options.declarations import FormatOptions, RepairOptions, TermOptions
+from dprevent.options.declarations import FormatOptions, RepairOptions, TermOptions, TruthOptions
 from dprevent.options.option import group
 from dprevent.options.parsing import exact, texts
 
@@ -17,6 +17,18 @@ _EXCLUSIVE += [("all_findings", "proxy")] + [
     for outside in ("background", "background_rules")
     for needs_groups in ("reference", "explained_by", "proxy", "by", "impact")
 ]
+_EXCLUSIVE += [
+    ("truth", other)
+    for other in (
+        "sql",
+        "background",
+        "background_rules",
+        "measure",
+        "amount",
+        "protected_probability",
+    )
+]
+_ERROR_RATIO = "1.25"  # four fifths, turned over
 
 
 @group
@@ -35,7 +47,7 @@ class Formats(FormatOptions):
 
 
 @group
-class Settings(Formats, TermOptions):
+class Settings(Formats, TruthOptions, TermOptions):
     """What to audit, as the user said it. `Terms` is the same, resolved against a table."""
 
     # The fields are the options of the two base classes. These two are resolved further.
@@ -49,7 +61,7 @@ class Settings(Formats, TermOptions):
 
     @property
     def with_word_markers(self) -> tuple[str, ...]:
-        return self.adverse + self.protected + self.reference
+        return self.adverse + self.truth + self.protected + self.reference
 
     @property
     def outside(self) -> bool:
@@ -84,15 +96,25 @@ class Settings(Formats, TermOptions):
         return self.standard in STANDARDS_WITH_IMPACT
 
     @property
+    def alarm_share(self) -> float:
+        """Of the level of false alarms. The two sides of a truth are judged apart, and share it."""
+        return 0.5 if self.truth else 1
+
+    @property
     def impact_threshold(self) -> Fraction:
+        if self.truth and not self.measure.falls:
+            return 1 / self.alpha
         return self.alpha if self.measure.name == "selection-ratio" else Fraction(4, 5)
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
         _check_combination(given)
         values = cls.values_in(given)
+        if values["truth"]:  # these judge false positives, and terms/sides.py turns them over
+            values["measure"] = "risk-ratio"
         measure = values["measure"] = MEASURES[values["measure"]]
-        values["alpha"] = _alpha(measure, given.get("alpha", measure.default_alpha))
+        usual_alpha = _ERROR_RATIO if values["truth"] else measure.default_alpha
+        values["alpha"] = _alpha(measure, given.get("alpha", usual_alpha))
         return cls(**values, given=frozenset(given.keys() & values.keys()))
 
     def as_options(self) -> dict[str, Any]:

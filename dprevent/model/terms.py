@@ -11,6 +11,9 @@ from dprevent.text import fold
 
 LEAST_ROWS = 20  # in a group that can be judged, and in a rule by default
 
+ErrorKind = Literal["false_positive", "false_negative"]
+ERRORS: tuple[ErrorKind, ...] = ("false_positive", "false_negative")
+
 
 @dataclass(frozen=True)
 class Group:
@@ -36,7 +39,7 @@ class Reading:
     """How a column was read, for the result."""
 
     column: str
-    # decision, protected, context, outcome, restatement, identifier, constant, ignored, key or weight:
+    # decision, truth, protected, context, outcome, restatement, identifier, constant, ignored, key or weight:
     role: str
     kind: str = ""  # category, code, number or date
     cuts: tuple[str, ...] = ()  # as the option `bins` takes them
@@ -58,6 +61,9 @@ class Roles:
     control_columns: tuple[str, ...] = ()  # the protected columns, and those of the references
     weight: str | None = None
     survey_scale: int = 0  # survey weights are counted in units of 1 / this
+    truth: tuple[Match, ...] = ()  # who merited the adverse decision; a row counts if that is known
+    truth_needs_number: bool = False
+    merited: bool | None = None  # the one side of the truth that counts, if not both
 
     @property
     def decision(self) -> Column:
@@ -66,8 +72,19 @@ class Roles:
     @property
     def decided(self) -> list[Match]:
         """Where the decision is compared, a row counts if it is adverse, or any number or band."""
-        any_number = Match(self.decision.field.name, "", bounds=(("!=", 1e301),))
-        return [any_number, *(match for match in self.adverse if match.is_value)]
+        return _number_or_named(self.adverse)
+
+    @property
+    def truth_known(self) -> list[Match]:
+        """A row's truth is known if it meets one of these."""
+        if self.truth_needs_number:
+            return _number_or_named(self.truth)
+        return [Match(self.truth[0].column, "", negated=True)]
+
+    @property
+    def errs_by_adverse(self) -> bool:
+        """Whether every adverse decision that counts is an error, so that ratios go by those."""
+        return self.merited is False
 
     @property
     def protected_bits(self) -> int:
@@ -113,6 +130,11 @@ class Roles:
     def counts(self) -> tuple[str, ...]:
         """Rows and adverse rows; with survey weights also their weight, and the squares of it."""
         return ("n", "c", "wn", "wc", "ww") if self.survey_scale else ("n", "c")
+
+
+def _number_or_named(matches: tuple[Match, ...]) -> list[Match]:
+    any_number = Match(matches[0].column, "", bounds=(("!=", 1e301),))
+    return [any_number, *(match for match in matches if match.is_value)]
 
 
 @dataclass(frozen=True)

@@ -193,6 +193,15 @@ class TermOptions(Options):
 
 
 @group
+class TruthOptions(Options):
+    """What makes an audit one of a model's errors. It is a field of `Settings`."""
+
+    truth: Repeated = option(
+        "COND", "The rows that turned out to merit the adverse decision. Audits the errors. Repeat."
+    )
+
+
+@group
 class FindingOptions(TermOptions, CommonOptions):
     """What audit, clean and compare all take."""
 
@@ -221,7 +230,7 @@ class SourceOptions(ReportOptions, FindingOptions):
 
 
 @group
-class AuditOptions(SourceOptions):
+class AuditOptions(TruthOptions, SourceOptions):
     by: Text = option(
         "COL",
         "Also judge each job or site, and pool them. For dates: COL:day, week, month, quarter or year.",

@@ -65,7 +65,7 @@ def _headline(result: AuditResult) -> str:
         unsure = [group.group for group in result.groups if group.inconclusive]
         return (
             f"Inconclusive: nothing was found in {counted(result.rows, 'row')}, but that does not "
-            f"clear {_names(unsure)}."
+            f"clear {widest_names(unsure)}."
         )
     if result.verdict == "no findings":
         return _all_clear(result)
@@ -74,20 +74,20 @@ def _headline(result: AuditResult) -> str:
     return _failure(result) or _failure_within(result) or _findings_only(result)
 
 
-def _names(groups: list[str]) -> str:
+def widest_names(groups: list[str]) -> str:
     """Without the combinations that one of the others takes in."""
     parts = {group: set(group.split(" & ")) for group in groups}
     widest = [g for g, own in parts.items() if not any(other < own for other in parts.values())]
     return joined(sorted(widest, key=lambda group: len(parts[group])), _MOST_NAMES)
 
 
-def _are(groups: list[str], singular: str, plural: str) -> str:
-    names = _names(groups)
+def subject(groups: list[str], singular: str, plural: str) -> str:
+    names = widest_names(groups)
     return f"{names} {singular if names in groups else plural}"
 
 
 def _harm(result: AuditResult) -> str:
-    who = _are([cause.group for cause in result.causes], "is", "are") + " treated worse"
+    who = subject([cause.group for cause in result.causes], "is", "are") + " treated worse"
     causes = counted(len(result.causes), "cause")
     harmed = result.harmed
     if harmed is None:  # with a background, nobody can tell how far the causes overlap
@@ -104,16 +104,16 @@ def _harm(result: AuditResult) -> str:
 
 def _also_failing(result: AuditResult) -> str:
     groups = [line.group for line in failing(result)]
-    return f"{_are(groups, 'fails', 'fail')} {impact_rule(result)}." if groups else ""
+    return f"{subject(groups, 'fails', 'fail')} {impact_rule(result)}." if groups else ""
 
 
 def _failure(result: AuditResult) -> str:
     if not (lines := failing(result)):
         return ""
     groups, first = [line.group for line in lines], lines[0]
-    of_whom = "" if _names(groups) == first.group else f"for {first.group}, "
+    of_whom = "" if widest_names(groups) == first.group else f"for {first.group}, "
     return (
-        f"{_are(groups, 'fails', 'fail')} {impact_rule(result)}: {of_whom}{comparison(first)}. "
+        f"{subject(groups, 'fails', 'fail')} {impact_rule(result)}: {of_whom}{comparison(first)}. "
         "No cause was found."
     )
 
@@ -143,7 +143,7 @@ def _findings_only(result: AuditResult) -> str:
     largest = round(max(finding.affected for finding in result.findings))
     which = "which" if total == 1 else "of which the largest"
     return (
-        f"{_are(groups, 'fares', 'fare')} worse in places: {counted(total, 'finding')} at "
+        f"{subject(groups, 'fares', 'fare')} worse in places: {counted(total, 'finding')} at "
         f"{threshold(result)}, {which} affects about {people(largest)}. No cause was found."
     )
 
@@ -159,7 +159,7 @@ def _all_clear(result: AuditResult) -> str:
         under = [line.group for line in result.impact if line.fails_four_fifths]
         return sentences(
             f"No group was found to be treated worse at {threshold(result)}, in {rows}.",
-            f"But {_are(under, 'fails', 'fail')} the four-fifths rule, which this measure leaves "
+            f"But {subject(under, 'fails', 'fail')} the four-fifths rule, which this measure leaves "
             "out of the verdict."
             if under
             else "",
@@ -178,7 +178,7 @@ def _under(result: AuditResult, verdict: str, but: str) -> str:
     lines = sorted((x for x in result.impact if x.four_fifths == verdict), key=worst_first)
     if not lines:
         return ""
-    has = _are([line.group for line in lines], "has", "have")
+    has = subject([line.group for line in lines], "has", "have")
     return f"{has} an impact ratio under {ratio(least_ratio(result))}, but {but}."
 
 

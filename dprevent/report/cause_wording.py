@@ -66,7 +66,7 @@ def open_columns(group: GroupSummary, result: AuditResult) -> list[Through]:
     return [one for one in group.through if one.column not in settled][:_MOST_COLUMNS]
 
 
-def _shares(columns: Sequence[Through]) -> str:
+def shares(columns: Sequence[Through]) -> str:
     first, *rest = columns[:_MOST_COLUMNS]
     share = "all" if first.share >= 0.995 else f"{first.share:.0%}"
     later = [f"{one.share:.0%} through {one.column}" for one in rest]
@@ -80,7 +80,7 @@ def if_legitimate(group: GroupSummary, result: AuditResult) -> str:
     options = " ".join(flag("explained_by") + f" {one.column}" for one in columns)
     that = verb(columns, "that column", "those columns")
     return (
-        f"{capital(_shares(columns))}. If decisions may rest on {that}, {options} would treat "
+        f"{capital(shares(columns))}. If decisions may rest on {that}, {options} would treat "
         f"{verb(columns, 'it', 'them')} as legitimate."
     )
 
@@ -102,7 +102,7 @@ def _worst_first(groups: Sequence[GroupSummary], result: AuditResult) -> list[Gr
 def gaps(result: AuditResult, most: int, told: GroupSummary | None) -> Section:
     """`told` is a group whose gap the opening has split already."""
     groups = [g for g in _worst_first(result.groups, result) if g.through and g is not told]
-    items = [f"{group.group}: {_shares(group.through)}." for group in groups[:most]]
+    items = [f"{group.group}: {shares(group.through)}." for group in groups[:most]]
     return Section("What the gaps run through", items=items, closing=_more(groups, most))
 
 

@@ -14,7 +14,6 @@ import jinja2
 from dprevent import __version__
 from dprevent.model.layout import WORD_BITS
 from dprevent.report import (
-    audit_wording,
     charts,
     display,
     finding_wording,
@@ -88,7 +87,7 @@ def _results(result: AuditResult | CompareResult) -> dict[str, Any]:
         "after": None,
         "repair": None,
         "notes": result.notes,
-        "story": audit_wording.story(result, _MOST),
+        "story": terminal.audit_story(result, _MOST),
         "verdict": result.verdict,
     }
 
@@ -158,7 +157,7 @@ def _packed(table: FindingTable, result: AuditResult) -> str:
         **dict(zip(names, columns, strict=False)),
         "context": contexts,
         "proxy": proxies,
-        "groups": [(printable(label), sql) for label, sql in table.groups],
+        "groups": [(printable(label), *sql) for label, *sql in table.groups],
         "items": [
             (printable(term_wording.rounded(label, result)), sql) for label, sql in table.items
         ],

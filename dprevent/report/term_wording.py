@@ -34,6 +34,10 @@ def adverse(result: AuditResult) -> str:
     return " or ".join(result.settings["adverse"])
 
 
+def truth(result: AuditResult) -> str:
+    return " or ".join(result.settings["truth"])
+
+
 def is_mostly_adverse(result: AuditResult) -> bool:
     """Then 15% against 30% selected says more than 85% against 70% refused."""
     return 2 * result.adverse > result.rows
@@ -112,6 +116,8 @@ def terms(result: AuditResult) -> str:
         f"confidence {settings['min_confidence']}",
         f"contexts of up to {settings['max_context']} of {counted(len(settings['context']), 'column')}",
     ]
+    if settings["truth"]:
+        parts.insert(1, f"truth is {truth(result)}")
     kinds = {
         "in bins": [c.column for c in result.columns if c.cuts],
         "read as codes": settings["categorical"],

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from dprevent.report import audit_wording, finding_wording, repair_wording
+from dprevent.report import audit_wording, error_wording, finding_wording, repair_wording
 from dprevent.report.plain_text import bullets, grouped_table, paragraph, written
 from dprevent.report.story import Section, Story
 from dprevent.report.term_wording import terms
 from dprevent.results.audits import AuditResult
 from dprevent.results.base import Result
+from dprevent.results.errors import ErrorsResult
 from dprevent.results.repairs import CompareResult, UndoResult
 from dprevent.text import counted
 
@@ -29,8 +30,14 @@ def render(result: Result) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
+def audit_story(result: AuditResult, most: int) -> Story:
+    if isinstance(result, ErrorsResult):
+        return error_wording.story(result, most)
+    return audit_wording.story(result, most)
+
+
 def _audit(result: AuditResult) -> Iterator[str]:
-    yield from _story(audit_wording.story(result, _MOST))
+    yield from _story(audit_story(result, _MOST))
     by_proxy = result.indirect or any(cause.proxy for cause in result.causes)
     if by_proxy or result.settings["all_findings"]:
         proxies = result.proxies[:3]

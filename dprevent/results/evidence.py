@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 class FindingTable:
     """Findings as numbers. A label is its text and its SQL predicate."""
 
-    groups: Sequence[tuple[str, str]]
+    groups: Sequence[tuple[str, ...]]  # with a truth, each also has the predicate of its side
     items: Sequence[tuple[str, str]]  # by their bit in the one-hot table
     counted: str  # a predicate for the rows that count, or nothing if all do
     rows: Sequence[tuple[int, ...]]  # as sql/findings/report_findings.sql gives them

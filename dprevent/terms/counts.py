@@ -19,9 +19,10 @@ def count_table(engine: Engine, table: Table, vocabulary: Vocabulary) -> Terms:
     counts = count_by_group_bits(engine, table, roles)
     rows, adverse = sum(count.n for count in counts), sum(count.c for count in counts)
     if adverse in (0, rows):
+        row = "row with a known truth" if roles.truth else "row"
         raise TableError(
             f"The decision '{roles.decision.field.name}' has only one value: "
-            f"{'every' if adverse else 'no'} counted row meets "
+            f"{'every' if adverse else 'no'} counted {row} meets "
             f"{listed(match.label for match in roles.adverse)}, so there is nothing to compare."
         )
     return Terms(

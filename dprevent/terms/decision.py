@@ -17,6 +17,7 @@ from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Roles
 from dprevent.tables.source import Table
+from dprevent.terms.truth import with_truth
 from dprevent.text import counted, listed, show_number, skeleton
 
 WeightOption = Literal["weight", "survey_weight", "background_weight"]
@@ -32,6 +33,7 @@ class Decision:
     favourable: tuple[Value, ...]  # the commonest, where there are many
     left_out: tuple[Value, ...]  # markers, and values that are no number where one is compared
     missing: int  # rows whose decision is empty or a marker
+    truth_notes: tuple[str, ...] = ()
 
 
 def resolve_decision(
@@ -84,10 +86,18 @@ def resolve_decision(
     ]
     favourable = [value for value in others if value not in left_out]
     _refuse_lookalikes(name, bad, favourable)
+    notes: tuple[str, ...] = ()
+    if settings.truth:
+        roles, notes = with_truth(engine, table, settings, roles)
     if weights:
         roles = weighted(engine, table, roles, weights[0].name, weight_option)
     return Decision(
-        roles, tuple(bad), tuple(favourable), tuple(left_out), profiler.shapes[name].missing_n
+        roles,
+        tuple(bad),
+        tuple(favourable),
+        tuple(left_out),
+        profiler.shapes[name].missing_n,
+        notes,
     )
 
 

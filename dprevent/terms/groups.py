@@ -188,10 +188,16 @@ def count_by_group_bits(engine: Engine, table: Table, roles: Roles) -> list[Row]
 
 
 def make_groups(
-    counts: Sequence[Row], roles: Roles, named: frozenset[Match], settings: Settings
+    counts: Sequence[Row],
+    roles: Roles,
+    named: frozenset[Match],
+    settings: Settings,
+    masks: Sequence[int] = (),
 ) -> tuple[Group, ...]:
+    """`masks` are those of groups to list even if they have no rows, as the named ones are."""
     matches = roles.protected
     sizes: Counter[int] = Counter({1 << i: 0 for i, m in enumerate(matches) if m in named})
+    sizes.update(dict.fromkeys(masks, 0))
     for count in counts:
         held = [i for i in range(len(matches)) if count.group_bits >> i & 1]
         by_column = itertools.groupby(held, key=lambda i: matches[i].column)

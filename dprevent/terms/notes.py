@@ -13,6 +13,8 @@ def left_out_notes(terms: Terms, values: str) -> list[str]:
     if not terms.left_out:
         return []
     causes = [f"'{terms.roles.decision.field.name}' is empty", values]
+    if terms.roles.truth:
+        causes.append(f"'{terms.roles.truth[0].column}' is unknown")
     causes += [match.label for match in terms.roles.exclude]
     return [f"Left out {counted(terms.left_out, 'row')} where {' or '.join(filter(None, causes))}."]
 
@@ -26,6 +28,7 @@ def notes_on(terms: Terms, decision: Decision) -> list[str]:
             f"{listed((value.shown for value in decision.favourable), 10)}. "
             "Use " + flag("exclude") + " for any that is not a decision."
         )
+    notes += decision.truth_notes
     notes += [
         f"'{reading.column}' is missing in {counted(reading.missing, 'row')}, which hides who is in a group."
         for reading in terms.readings

@@ -63,6 +63,9 @@ def _without_contexts(
         markers=roles.decision.shown_markers,
     )
     readings = {decided.column: decided}
+    if roles.truth:
+        truth = roles.columns[roles.truth[0].column]
+        readings[truth.field.name] = Reading(truth.field.name, "truth", markers=truth.shown_markers)
     if not settings.outside:
         protected = resolve_protected(engine, table, settings, roles)
         roles, named = protected.roles, protected.named

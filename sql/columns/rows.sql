@@ -29,6 +29,12 @@ select *,
 from readable
 {% if is_decided %}
 where {{ is_decided }}
+    {% if is_known %}
+    and {{ is_known }}
+    {% endif %}
+    {% if merited is not none %}
+    and {{ "not" if not merited }} coalesce({{ is_merited }}, false)
+    {% endif %}
     {% if is_excluded %}
     and not coalesce({{ is_excluded }}, false)
     {% endif %}

@@ -42,3 +42,14 @@ select * from (select * from {{ rules }} where size = 2 limit 1) as any_one
 select cause, count(*) as findings
 from (select {{ cause_of(claims) }} as cause from {{ findings }} where counted) as given
 group by cause
+
+-- name: of_errors
+-- The findings on both sides of the truth, each with the error that it is about.
+{# In: sides (findings/described.sql, by error). Out: error, and the columns of findings/described.sql. #}
+select *
+from (
+    {% for error, findings in sides.items() %}
+    select {{ error | literal }} as "error", described.* from {{ findings }} as described{{ " union all" if not loop.last }}
+    {% endfor %}
+) as both_sides
+order by affected desc, "error", kind, "group", context, proxy

@@ -93,6 +93,7 @@ class Family:
     barring: int  # as in `Group`
     goes_by_highest: bool  # if not, each group is compared with its control rows
     control: str  # what those are called
+    by_adverse: bool = False  # as in `impact_ratio`
 
     @classmethod
     def of(cls, splits: Sequence[Split], roles: Roles) -> "Family":
@@ -107,7 +108,8 @@ class Family:
         elif is_range:
             control = splits[0].rest
         barring = roles.barring([split.name for split in splits])
-        return cls(tuple(splits), barring, not (is_given or is_range), control)
+        by_highest = not (is_given or is_range or roles.truth)
+        return cls(tuple(splits), barring, by_highest, control, roles.errs_by_adverse)
 
     @property
     def is_combination(self) -> bool:

@@ -86,7 +86,11 @@ class Comparison:
             other = own
         if not (own.weight and other.weight):
             return self.counted_line(category.label, role, own)
-        ratio = Fraction(1) if is_itself else impact_ratio(own, other)
+        ratio = (
+            Fraction(1)
+            if is_itself
+            else impact_ratio(own, other, by_adverse=self.family.by_adverse)
+        )
         p = fisher_p(own.whole, other.whole)
         tested_at = level if category.is_protected else None
         return self.counted_line(

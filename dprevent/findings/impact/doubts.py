@@ -10,7 +10,7 @@ from dprevent.results.impact import ImpactLine
 from dprevent.text import listed
 
 
-def doubt_about(line: ImpactLine) -> str | None:
+def doubt_about(line: ImpactLine, settings: Settings) -> str | None:
     """Why a group that was named by value is not cleared."""
     if line.four_fifths != "doubtful":
         return None
@@ -19,8 +19,11 @@ def doubt_about(line: ImpactLine) -> str | None:
         ratio, p, given = line.adjusted_ratio, line.adjusted_p, " after the controls"
     if p is None:
         return "hardly anyone outside it is like it in the controls, so they can explain nothing"
+    how = f"it is selected at {ratio:.2f} of the rate of"
+    if settings.truth:
+        how = "it fares worse than"
     return (
-        f"it is selected at {ratio:.2f} of the rate of {line.compared_with}{given}, with "
+        f"{how} {line.compared_with}{given}, with "
         f"p = {p:.2g}. That is under {USUAL_LEVEL}, but failing takes {line.level:.2g} or less. "
         "More rows would settle it"
     )
@@ -49,8 +52,11 @@ def impact_notes(table: ImpactTable, named: Collection[str], settings: Settings)
     ]
     if not doubtful:
         return []
+    past = f"have an impact ratio under {float(settings.impact_threshold):g}"
+    if settings.truth:
+        past = "are past the threshold"
     return [
-        f"These have an impact ratio under {float(settings.impact_threshold):g} with p < "
+        f"These {past} with p < "
         f"{USUAL_LEVEL}, which chance could explain among so many comparisons: "
         f"{listed(doubtful, 10)}."
     ]

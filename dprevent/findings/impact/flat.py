@@ -1,10 +1,11 @@
 """The whole impact table as one table, for a file or a data frame."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dprevent.engines.base import Engine, Relation
-from dprevent.results.audits import AuditResult
+from dprevent.results.audits import AuditResult, GroupSummary
+from dprevent.results.errors import ErrorsResult
 from dprevent.results.impact import ImpactLine
 
 _COLUMNS = {
@@ -31,15 +32,26 @@ def impact_rows(engine: Engine, result: AuditResult) -> Relation:
     columns = _WITH_STRATA if result.by else _COLUMNS
     if any(group.adjusted for group in result.groups):
         columns = columns | {"adjusted_ratio": "double", "adjusted_p": "double"}
+    if isinstance(result, ErrorsResult):
+        columns = {
+            "error": "varchar",
+            **columns,
+            "error_rate": "double",
+            "compared_error_rate": "double",
+        }
     return engine.load(columns, ([row.get(name) for name in columns] for row in _rows(result)))
 
 
 def _rows(result: AuditResult) -> Iterator[dict[str, Any]]:
     for line in result.impact:
         yield _counted(line) | {"scope": "overall"}
-    for group in result.groups:
+    groups: Sequence[GroupSummary] = result.groups
+    if isinstance(result, ErrorsResult):
+        groups = [side for group in result.groups for side in group.errors]
+    for group in groups:
         if group.pooled:
             yield vars(group.pooled) | {
+                "error": getattr(group, "error", None),
                 "scope": "pooled",
                 "group": group.group,
                 "role": "protected",

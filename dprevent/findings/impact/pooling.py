@@ -15,23 +15,25 @@ _SPARSE = 25  # under this variance, the normal curve makes rare results look ra
 Sides = Sequence[tuple[Tally, Tally]]  # in each stratum, the group and whom it is compared with
 
 
-def pool(sides: Sides, compared_with: str, threshold: Fraction, level: float) -> Pooled | None:
-    """None if the two never meet in a stratum."""
+def pool(
+    sides: Sides, compared_with: str, threshold: Fraction, level: float, *, by_adverse: bool = False
+) -> Pooled | None:
+    """None if the two never meet in a stratum. `by_adverse` is as in `impact_ratio`."""
     sides = [(group, other) for group, other in sides if group.weight and other.weight]
     if not sides:
         return None
-    own_rate = other_rate = excess = variance = 0.0
+    top = bottom = excess = variance = 0.0
     for group, other in sides:
         own, theirs = sum(group.effective), sum(other.effective)
         rows = own + theirs
         weight = own * theirs / rows
-        own_rate += weight * group.rate
-        other_rate += weight * other.rate
+        top += weight * (1 - other.rate if by_adverse else group.rate)
+        bottom += weight * (1 - group.rate if by_adverse else other.rate)
         excess += weight * (group.rate - other.rate)
         rate = (own * group.rate + theirs * other.rate) / rows
         variance += weight * rate * (1 - rate) * rows / (rows - 1)
     z = excess / math.sqrt(variance) if variance > 0 else 0.0
-    ratio = round(own_rate / other_rate, 12) if other_rate else None  # so that 4/5 is not under
+    ratio = round(top / bottom, 12) if bottom else None  # so that 4/5 is not under
     is_under = ratio is not None and ratio < float(threshold)
     p = judged_p = normal_p(z)
     if is_under and p <= level and variance < _SPARSE:

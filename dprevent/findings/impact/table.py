@@ -49,16 +49,17 @@ def impact_table(audit: Counted, strata: Strata | None = None) -> ImpactTable | 
         return {family: Comparison(family, categories[family], counts) for family in groups}
 
     overall = compared(whole)
+    level = rule.LEVEL * terms.settings.alarm_share
     share = 1 - rule.POOLED_SHARE - rule.STRATA_SHARE if strata else 1
-    lines = _lines(overall, groups, threshold, rule.levels(rule.LEVEL * share, _pairs([overall])))
+    lines = _lines(overall, groups, threshold, rule.levels(level * share, _pairs([overall])))
     if not strata:
         return ImpactTable(lines, (), {})
     each = {value: compared(counts[key]) for key, value in strata.values.items() if key in counts}
-    levels = rule.levels(rule.LEVEL * rule.STRATA_SHARE, _pairs(each.values()))
+    levels = rule.levels(level * rule.STRATA_SHARE, _pairs(each.values()))
     by = tuple(
         _stratum(value, _lines(own, groups, threshold, levels)) for value, own in each.items()
     )
-    return ImpactTable(lines, by, _pooled(overall, list(each.values()), groups, threshold))
+    return ImpactTable(lines, by, _pooled(overall, list(each.values()), groups, threshold, level))
 
 
 def _groups_by_family(terms: Terms, splits: Sequence[Split]) -> Groups:
@@ -121,13 +122,17 @@ def _stratum(value: str | None, lines: Sequence[ImpactLine]) -> Stratum:
 
 
 def _pooled(
-    overall: Comparisons, strata: Sequence[Comparisons], groups: Groups, threshold: Fraction
+    overall: Comparisons,
+    strata: Sequence[Comparisons],
+    groups: Groups,
+    threshold: Fraction,
+    level: float,
 ) -> dict[str, Pooled]:
     """Each group against whom it is compared with overall; the highest, against its control rows."""
     pairs: Counter[bool] = Counter()
     for family, comparison in overall.items():
         pairs[family.is_combination] += comparison.pooled_pairs
-    levels = rule.levels(rule.LEVEL * rule.POOLED_SHARE, pairs)
+    levels = rule.levels(level * rule.POOLED_SHARE, pairs)
     pooled = {}
     for family, members in groups.items():
         highest, each = overall[family].highest, [stratum[family] for stratum in strata]
@@ -136,6 +141,7 @@ def _pooled(
                 name, sides = highest.label, [(s.tally(group), s.tally(highest)) for s in each]
             else:
                 name, sides = family.control, [(s.tally(group), s.control(group)) for s in each]
-            if found := pool(sides, name, threshold, levels[family.is_combination]):
+            tested_at = levels[family.is_combination]
+            if found := pool(sides, name, threshold, tested_at, by_adverse=family.by_adverse):
                 pooled[group.label] = found
     return pooled

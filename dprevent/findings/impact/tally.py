@@ -38,6 +38,12 @@ class Tally:
         return self.weight - self.adverse_weight
 
     @property
+    def turned(self) -> "Tally":
+        """With the two decisions swapped."""
+        selected = self.rows - self.adverse
+        return Tally(self.rows, selected, self.weight, self.selected_weight, self.squared_weight)
+
+    @property
     def rate(self) -> float:
         """The share that got the favourable decision."""
         return self.selected_weight / self.weight
@@ -55,8 +61,13 @@ class Tally:
         return math.floor(selected + 0.5), math.floor(adverse + 0.5)
 
 
-def impact_ratio(group: Tally, other: Tally) -> Fraction | None:
-    """None if nobody in `other` was selected."""
+def impact_ratio(group: Tally, other: Tally, *, by_adverse: bool = False) -> Fraction | None:
+    """The group's selection rate over the other's, or `by_adverse` the other's adverse rate over its.
+
+    Either is under 1 where the group fares worse, and None where it would divide by 0.
+    """
+    if by_adverse:
+        return impact_ratio(other.turned, group.turned)
     if not other.selected_weight:
         return None
     return Fraction(group.selected_weight * other.weight, group.weight * other.selected_weight)

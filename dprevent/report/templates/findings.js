@@ -19,7 +19,7 @@
   const predicate = (row) => {
     const items = [...data.context[row], ...data.proxy[row]].map((item) => data.items[item][1]);
     const group = kind(row) === "direct" ? data.groups[data.group[row]][1] : "";
-    return [group, ...items, data.counted].filter(Boolean).join(" AND ");
+    return [group, ...items, data.groups[data.group[row]][2], data.counted].filter(Boolean).join(" AND ");
   };
   const labels = () => (data.label ??= all.map((row) => label(row).toLowerCase()));
 
