@@ -12,6 +12,7 @@ from dprevent.findings.impact.strata import resolve_strata
 from dprevent.model.settings import Settings
 from dprevent.options.declarations import AuditOptions
 from dprevent.options.gather import gather
+from dprevent.options.parsing import texts
 from dprevent.outputs.plans import check_side_files
 from dprevent.outputs.side_files import stage_query, stage_report, stage_side_files
 from dprevent.outputs.writer import writing
@@ -37,6 +38,16 @@ def audit(source: Any, **options: Any) -> AuditResult:
         check_side_files(run, opened)
         engine, table = run.engine, opened.flat
         decision = resolve_decision(engine, table, settings)
+        if columns := texts(given.get("protected_probability")):
+            from dprevent.findings.probable.audit import audit_by_probability
+
+            estimated = audit_by_probability(
+                engine, table, settings, decision, columns, given.get("by")
+            )
+            stage_side_files(run, writer, None, estimated)
+            stage_report(run, writer, estimated, [opened], [])
+            writer.commit()
+            return with_frames(run, estimated, None)
         terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
         strata = None
         if "by" in given:
@@ -46,7 +57,12 @@ def audit(source: Any, **options: Any) -> AuditResult:
         else:
             assessed = assess(run_audit(engine, table, terms), strata)
         found = assessed.audit
-        result = with_frames(run, replace(assessed.result, split_by=given.get("by")), found)
+        result = replace(assessed.result, split_by=given.get("by"))
+        if terms.background:
+            from dprevent.findings.probable.areas import with_area_estimates
+
+            result = with_area_estimates(result, found)
+        result = with_frames(run, result, found)
         stage_side_files(run, writer, found, result)
         stage_query(run, writer, opened, found)
         stage_report(run, writer, result, [opened], [found])

@@ -24,11 +24,12 @@ AUDIT_FRAMES: dict[str, Callable[[Audit], Relation]] = {"findings": all_findings
 _CHANGE_COLUMNS = ["step", "row", "column", "old", "new", "reason", "file"]
 
 
-def with_frames(run: Session, result: AuditResult, audit: Audit) -> AuditResult:
+def with_frames(run: Session, result: AuditResult, audit: Audit | None) -> AuditResult:
+    """`audit` is None where no findings were looked for."""
     if not keeping_frames.get():
         return result
-    frames = {name: _fetch(run, rows(audit)) for name, rows in AUDIT_FRAMES.items()}
-    if not audit.terms.settings.all_findings:
+    frames = {name: _fetch(run, rows(audit)) for name, rows in AUDIT_FRAMES.items() if audit}
+    if audit and not audit.terms.settings.all_findings:
         frames["causes"] = _causes_frame(result)
     if result.impact:
         rows = impact_rows(run.files, result)

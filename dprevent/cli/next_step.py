@@ -15,6 +15,7 @@ from dprevent.report.term_wording import protected_columns
 from dprevent.results.audits import AuditResult, GroupSummary
 from dprevent.results.base import Result
 from dprevent.results.errors import ErrorsResult
+from dprevent.results.estimates import EstimatedAudit
 from dprevent.results.repairs import Choice, CleanResult
 
 Step = tuple[str, list[str]]  # what it is for, and its words, each option with its value as one
@@ -29,7 +30,7 @@ def next_steps(result: Result, arguments: Sequence[str], options: Mapping[str, A
         return _after_clean(result, arguments[0], options)
     if isinstance(result, ErrorsResult):
         return _after_errors(result, arguments[0], options)
-    if isinstance(result, AuditResult):
+    if isinstance(result, AuditResult) and not isinstance(result, EstimatedAudit):
         return _after_audit(result, arguments[0], options)
     return []
 

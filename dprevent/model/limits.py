@@ -5,6 +5,7 @@ from dprevent.errors import LimitError, flag
 COLUMNS = 1_000
 PROTECTED_CONDITIONS = 63  # one bit each, and one for each of their columns
 GROUPS = 1_000
+PROBABILITIES = 20  # columns of --protected-probability
 STRATA = 1_000  # values of --by
 ITEMS = 5_040  # 80 words
 CONTEXTS = 2_000_000

@@ -15,7 +15,15 @@ _EXCLUSIVE = [("weight", "survey_weight"), ("background", "background_rules"), (
 _EXCLUSIVE += [("all_findings", "proxy")] + [
     (outside, needs_groups)
     for outside in ("background", "background_rules")
-    for needs_groups in ("reference", "explained_by", "proxy", "by", "impact")
+    for needs_groups in ("reference", "explained_by", "proxy", "by")
+]
+_EXCLUSIVE += [("background_rules", "impact")] + [
+    ("protected_probability", other)
+    for others in (
+        ("protected", "background", "background_rules", "truth", "amount", "sql", "findings"),
+        ("all_findings", "proxy", "context", "bins", "min_support", "max_context"),
+    )
+    for other in others
 ]
 _EXCLUSIVE += [
     ("truth", other)
@@ -67,6 +75,11 @@ class Settings(Formats, TruthOptions, TermOptions):
     def outside(self) -> bool:
         """Whether who is protected is known only from outside the table."""
         return self.background is not None or self.background_rules is not None
+
+    @property
+    def names_groups(self) -> bool:
+        """Whether the table itself says who is in a group."""
+        return bool(self.protected) and not self.outside
 
     @property
     def wanted(self) -> tuple[str, ...]:
@@ -128,6 +141,8 @@ class RepairSettings(RepairOptions):
 
 def _check_combination(given: Mapping[str, Any]) -> None:
     for option, example in (("adverse", "loan=refused"), ("protected", "sex=F")):
+        if option == "protected" and texts(given.get("protected_probability")):
+            continue
         if not texts(given.get(option)):
             raise OptionError(flag(option) + " is required, as in " + flag(option) + f" {example}.")
     for first, second in _EXCLUSIVE:

@@ -146,6 +146,8 @@ class Background:
     covered: int  # rows of the table that it says something about
     unmatched: tuple[str, ...]  # some of the values that only one side has
     unmatched_count: int
+    rows: str | None = None  # a background's own, as `roles` reads them
+    roles: Roles | None = None
 
 
 @dataclass(frozen=True)

@@ -236,6 +236,9 @@ class AuditOptions(TruthOptions, SourceOptions):
         "Also judge each job or site, and pool them. For dates: COL:day, week, month, quarter or year.",
     )
     impact: FilePath = option("FILE", "Write the impact table, as CSV or Parquet.")
+    protected_probability: Repeated = option(
+        "COL", "Each row's probability of being in a group, in place of --protected. Repeat."
+    )
 
 
 @group

@@ -10,16 +10,18 @@ from dprevent.options.gather import save_config
 from dprevent.outputs.writer import Writer
 from dprevent.results.audits import AuditResult
 from dprevent.results.causes import HOW_LIKELY
-from dprevent.results.evidence import Evidence
+from dprevent.results.evidence import Evidence, FindingTable
 from dprevent.results.repairs import CompareResult
 from dprevent.tables.export import MARKED, export
 from dprevent.tables.session import Session
 from dprevent.tables.source import Source
 
 
-def stage_side_files(session: Session, writer: Writer, audit: Audit, result: AuditResult) -> None:
+def stage_side_files(
+    session: Session, writer: Writer, audit: Audit | None, result: AuditResult
+) -> None:
     options = session.options
-    if path := options.get("findings"):
+    if audit and (path := options.get("findings")):
         rows = all_findings(audit)
         export(session.files, session.local(rows), writer.stage(path), path, inert=MARKED)
     if path := options.get("impact"):
@@ -52,22 +54,23 @@ def stage_report(
     audits: Sequence[Audit],
     changes: Relation | None = None,
 ) -> None:
-    """`audits` are the first, and for a repair the one afterwards."""
+    """`audits` are the first, and for a repair the one afterwards. Estimates have none."""
     if not (path := session.options.get("report")):
         return
     from dprevent.findings.evidence import finding_table, finding_values
     from dprevent.report.html import page
 
-    first, seconds = audits[0], session.engine.stages.seconds()
+    table = audits[0].table if audits else sources[0].table
+    seconds = session.engine.stages.seconds()
     session.engine.stages.begin("Writing the report")
     evidence = Evidence(
-        finding_table(first),
-        [finding_values(first, audit) for audit in audits],
+        finding_table(audits[0]) if audits else FindingTable([], [], "", []),
+        [finding_values(audits[0], audit) for audit in audits],
         {source.table.label: source.identity() for source in sources},
         seconds,
         session.engine.numbers("repair/changes.counts", changes=changes, own_part=HOW_LIKELY)
         if changes
         else [],
-        first.table.records * len(first.table.fields),
+        table.records * len(table.fields),
     )
     writer.stage(path).write_text(page(result, evidence), encoding="utf-8")

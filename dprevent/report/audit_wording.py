@@ -1,12 +1,13 @@
 """An audit in plain words: who is treated worse, and then the evidence."""
 
 from dprevent.model.terms import LEAST_ROWS
-from dprevent.report import cause_wording, finding_wording, impact_wording
+from dprevent.report import cause_wording, estimate_wording, finding_wording, impact_wording
 from dprevent.report.display import joined, people, ratio, sentences, verb
 from dprevent.report.impact_wording import comparison, worst_first
 from dprevent.report.story import Section, Story
 from dprevent.report.term_wording import impact_rule, least_ratio, threshold
 from dprevent.results.audits import AuditResult, GroupSummary
+from dprevent.results.estimates import EstimatedAudit
 from dprevent.results.impact import ImpactLine
 from dprevent.text import counted
 
@@ -15,7 +16,12 @@ _MOST_NAMES = 3
 
 def story(result: AuditResult, most: int) -> Story:
     """`most` bounds each list, and twice that the impact table."""
-    impact = impact_wording.impact(result, 2 * most)
+    if isinstance(result, EstimatedAudit):
+        return estimate_wording.story(result, most)
+    if result.background:
+        impact = estimate_wording.from_background(result, most)
+    else:
+        impact = impact_wording.impact(result, 2 * most)
     strata = impact_wording.strata(result, most)
     if result.settings["all_findings"]:
         opening = [finding_wording.set_aside(result), *doubts(result)]
@@ -63,9 +69,10 @@ def _count_of_findings(result: AuditResult) -> str:
 def _headline(result: AuditResult) -> str:
     if result.verdict == "inconclusive":
         unsure = [group.group for group in result.groups if group.inconclusive]
-        return (
+        return sentences(
             f"Inconclusive: nothing was found in {counted(result.rows, 'row')}, but that does not "
-            f"clear {widest_names(unsure)}."
+            f"clear {widest_names(unsure)}.",
+            estimate_wording.beside_inconclusive(result),
         )
     if result.verdict == "no findings":
         return _all_clear(result)
@@ -186,7 +193,8 @@ def doubts(result: AuditResult) -> list[str]:
     """Why some groups cannot be cleared. The impact table names the small ones together."""
     by_reason: dict[str, list[str]] = {}
     for group in result.groups:
-        is_with_the_small = result.impact and not group.named and (group.rows or 0) < LEAST_ROWS
+        has_table = result.impact and not result.background
+        is_with_the_small = has_table and not group.named and (group.rows or 0) < LEAST_ROWS
         fails_anyway = result.impact_counts and group.fails_four_fifths
         if group.inconclusive and not (is_with_the_small or fails_anyway):
             by_reason.setdefault(group.inconclusive, []).append(group.group)

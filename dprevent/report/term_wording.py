@@ -107,6 +107,8 @@ def _short(value: float, digits: int) -> str:
 
 def terms(result: AuditResult) -> str:
     settings = result.settings
+    if columns := settings.get("protected_probability"):
+        return f"Terms: adverse is {adverse(result)}; groups by the probabilities in {', '.join(columns)}."
     support = settings["min_support"] or "2% of each group, at least 20"
     if support.endswith("%"):
         support += f" of the whole table ({counted(result.groups[0].support, 'row')})"

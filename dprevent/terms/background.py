@@ -151,7 +151,9 @@ def link(engine: Engine, table: Table, terms: Terms, background: BackgroundTable
                 count=count,
             )
         )
-        return Background(keep[0].name, None, *_coverage(engine, table, terms, keys, theirs))
+        keep.append(rows)
+        coverage = _coverage(engine, table, terms, keys, theirs)
+        return Background(keep[0].name, None, *coverage, rows.name, roles)
 
 
 def _coverage(

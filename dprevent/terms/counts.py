@@ -30,7 +30,9 @@ def count_table(engine: Engine, table: Table, vocabulary: Vocabulary) -> Terms:
         rows=rows,
         adverse=adverse,
         left_out=table.records - sum(count.records for count in counts),
-        groups=() if settings.outside else make_groups(counts, roles, vocabulary.named, settings),
+        groups=make_groups(counts, roles, vocabulary.named, settings)
+        if settings.names_groups
+        else (),
     )
 
 

@@ -51,6 +51,14 @@ def resolve_terms(
     return replace(terms, notes=(*table.notes, *notes_on(terms, decision)))
 
 
+def terms_of_decision(
+    engine: Engine, table: Table, settings: Settings, decision: Decision
+) -> Terms:
+    """Terms with no groups or contexts, for groups that are known only by probability."""
+    terms = count_table(engine, table, _without_contexts(engine, table, settings, decision))
+    return replace(terms, notes=(*table.notes, *notes_on(terms, decision)))
+
+
 def _without_contexts(
     engine: Engine, table: Table, settings: Settings, decision: Decision
 ) -> Vocabulary:
@@ -66,7 +74,7 @@ def _without_contexts(
     if roles.truth:
         truth = roles.columns[roles.truth[0].column]
         readings[truth.field.name] = Reading(truth.field.name, "truth", markers=truth.shown_markers)
-    if not settings.outside:
+    if settings.names_groups:
         protected = resolve_protected(engine, table, settings, roles)
         roles, named = protected.roles, protected.named
         readings |= {reading.column: reading for reading in protected.readings}

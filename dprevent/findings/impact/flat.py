@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dprevent.engines.base import Engine, Relation
+from dprevent.findings.probable.flat import estimate_rows
 from dprevent.results.audits import AuditResult, GroupSummary
 from dprevent.results.errors import ErrorsResult
+from dprevent.results.estimates import EstimatedAudit
 from dprevent.results.impact import ImpactLine
 
 _COLUMNS = {
@@ -29,6 +31,8 @@ _WITH_STRATA |= {"odds_ratio": "double", "low": "double", "high": "double"}
 
 
 def impact_rows(engine: Engine, result: AuditResult) -> Relation:
+    if result.background or isinstance(result, EstimatedAudit):
+        return estimate_rows(engine, result)
     columns = _WITH_STRATA if result.by else _COLUMNS
     if any(group.adjusted for group in result.groups):
         columns = columns | {"adjusted_ratio": "double", "adjusted_p": "double"}

@@ -1,0 +1,1 @@
+"""The impact table of groups that are known only by probability."""
