@@ -13,6 +13,7 @@ ORDER += [
     "counting",
     "findings",
     "causes",
+    "amounts",
     "quality",
     "repair",
     "privacy",

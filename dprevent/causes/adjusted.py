@@ -9,6 +9,8 @@ from dprevent.causes.design import Features
 from dprevent.causes.effects import Tally, odds_ratio, rounded, two_sided_p
 from dprevent.causes.factors import EVERYONE, Factor
 from dprevent.causes.inputs import MOST_RARE_LEVELS, Inputs
+from dprevent.causes.least_squares import Estimate
+from dprevent.causes.levels import Flags
 from dprevent.causes.regression import Fit, Regression
 from dprevent.counting.choose import recounter
 from dprevent.engines.base import Relation
@@ -70,6 +72,25 @@ class Controls:
         whole = self.regression.levels[EVERYONE]
         return bool((whole.members(others.mask) == whole.controls(group.mask, group.barring)).all())
 
+    def _on(self, sides: Flags) -> Regression:
+        """The regression on the rows with some of the group bits."""
+        whole = self.regression.levels[EVERYONE]
+        table = self.audit.engine.view(
+            "causes/controls.two_sides",
+            table=self.regression.table,
+            group_bits=whole.group_bits[sides].tolist(),
+        )
+        on_sides = replace(whole, trials=whole.trials * sides[:, None], events=whole.events * sides[:, None])
+        return replace(self.regression, table=table, levels={EVERYONE: on_sides})
+
+    def adjusted_amount(self, group: Group) -> Estimate | None:
+        """Against its control rows. None if too few of those are like it."""
+        whole, factor = self.regression.levels[EVERYONE], _membership(group)
+        sides = whole.members(group.mask) | whole.controls(group.mask, group.barring)
+        model = self._on(sides).adding({factor: _IN_GROUP})
+        fit = model.fit(model.start(), tolerance=_TOLERANCE)
+        return model.estimates(fit, [{factor: np.ones(1)}])[0]
+
     def adjusted(self, group: Group, against: Group | None = None) -> Adjusted | None:
         """Against another group, or else its control rows. None if either side has no rows."""
         whole = self.regression.levels[EVERYONE]
@@ -79,12 +100,7 @@ class Controls:
         own, theirs = Tally.of(whole, members, 0), Tally.of(whole, others, 0)
         if not (own.trials and theirs.trials):
             return None
-        table = self.audit.engine.view(
-            "causes/controls.two_sides",
-            table=self.regression.table,
-            group_bits=whole.group_bits[members | others].tolist(),
-        )
-        without = replace(self.regression, table=table)
+        without = self._on(members | others)
         factor = _membership(group)
         model = without.adding({factor: _IN_GROUP})
         fit = _converged(model)

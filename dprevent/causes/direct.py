@@ -12,9 +12,11 @@ def direct_effects(model: DecisionModel) -> list[Effect]:
     if not model.suspects:
         return []
     blocks = [(block, sql) for block, sql in model.fit.design.blocks if not sql.stored]
-    levels = sum_levels(model.audit.engine, model.regression.table, blocks)
+    regression = model.regression
+    levels = sum_levels(regression.engine, regression.table, blocks, of_scores=regression.least_squares)
+    estimates = regression.estimates(model.fit, [suspect.group_term for suspect in model.suspects])
     effects = []
-    for suspect, z in model.suspects.items():
+    for (suspect, z), estimate in zip(model.suspects.items(), estimates, strict=True):
         factor, only_group = suspect.factor, np.eye(2)[GROUP_TERM]
         log_odds, error = model.fit.contrast({factor: only_group})
         own, controls = (
@@ -22,6 +24,10 @@ def direct_effects(model: DecisionModel) -> list[Effect]:
         )
         if own.is_pure or controls.is_pure:
             error = None
+        if estimate:
+            z = estimate.robust_z
+        elif error:
+            z = log_odds / error
         effects.append(
             Effect(
                 group=suspect.group,
@@ -31,9 +37,10 @@ def direct_effects(model: DecisionModel) -> list[Effect]:
                 coefficients={factor: log_odds * only_group},
                 log_odds=log_odds,
                 error=error,
-                z=log_odds / error if error else z,
+                z=z,
                 affected=own,
                 compared=controls,
+                estimate=estimate,
             )
         )
     return [effect for effect in effects if effect.log_odds > 0]

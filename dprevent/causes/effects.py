@@ -9,6 +9,7 @@ import numpy as np
 
 from dprevent.causes.design import Coefficients
 from dprevent.causes.factors import Factor, Floats
+from dprevent.causes.least_squares import Estimate
 from dprevent.causes.levels import Flags, LevelSums
 from dprevent.model.columns import Match
 from dprevent.model.intervals import Z_95
@@ -23,6 +24,7 @@ class Tally:
     adverse: int
     trials: float
     events: float
+    of_scores: bool = False  # whether `events` sums the scores of amounts
 
     @classmethod
     def of(cls, sums: LevelSums, rows: Flags | slice, levels: Flags | int | slice) -> "Tally":
@@ -30,7 +32,7 @@ class Tally:
             float(part[rows][:, levels].sum())
             for part in (sums.rows, sums.adverse, sums.trials, sums.events)
         )
-        return cls(round(n), round(c), trials, events)
+        return cls(round(n), round(c), trials, events, sums.of_scores)
 
     @property
     def rate(self) -> float:
@@ -39,13 +41,14 @@ class Tally:
     @property
     def is_pure(self) -> bool:
         """Whether all its decisions are the same, which leaves a cell of a 2x2 table empty."""
-        return self.adverse in (0, self.rows)
+        return not self.of_scores and self.adverse in (0, self.rows)
 
     def z_against(self, other: "Tally") -> float:
         if not (self.trials and other.trials):
             return 0.0
         pooled = (self.events + other.events) / (self.trials + other.trials)
-        variance = pooled * (1 - pooled) * (1 / self.trials + 1 / other.trials)
+        spread = 1.0 if self.of_scores else pooled * (1 - pooled)
+        variance = spread * (1 / self.trials + 1 / other.trials)
         return (self.rate - other.rate) / math.sqrt(variance) if variance > 0 else 0.0
 
 
@@ -61,6 +64,11 @@ class Effect:
     z: float
     affected: Tally  # the rows that it falls on
     compared: Tally  # the rows that they are compared with
+    estimate: Estimate | None = None  # with least squares, where `log_odds` is a gap in scores
+
+    @property
+    def context_label(self) -> str:
+        return " & ".join(item.label for item in self.context)
 
     def matters(self, harmed: float, settings: Settings) -> bool:
         """Whether it moves its rows' rates far enough. `harmed` is in trials."""

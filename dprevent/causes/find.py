@@ -27,7 +27,16 @@ class Explanation:
     harmed_by_group: Mapping[int, int]
 
 
-def explain(audit: Audit, level: float) -> Explanation:
+@dataclass(frozen=True)
+class Effects:
+    """Those that are beyond chance, whether or not they are large enough to matter."""
+
+    model: DecisionModel
+    gaps: Mapping[int, Gap]  # by group
+    harm: Mapping[Effect, Floats]  # what each adds, in trials, for each of the group bits
+
+
+def find_effects(audit: Audit, level: float) -> Effects:
     """`level` is how often a table of random decisions may be given a cause."""
     terms = audit.terms
     model = DecisionModel.of(audit, level)  # whose three lengths of context leave an eighth over
@@ -36,14 +45,16 @@ def explain(audit: Audit, level: float) -> Explanation:
     direct = direct_effects(model)
     candidates = [*direct, *(one.effect for one in stand_ins)]
     harm = dict(zip(candidates, model.harm([e.coefficients for e in candidates]), strict=True))
-    effects = [
-        effect
-        for effect in [*direct, *_proxies(stand_ins, harm, gaps)]
-        if effect.matters(float(harm[effect].sum()), terms.settings)
-    ]
+    return Effects(model, gaps, {e: harm[e] for e in [*direct, *_proxies(stand_ins, harm, gaps)]})
+
+
+def explain(audit: Audit, level: float) -> Explanation:
+    found = find_effects(audit, level)
+    model, gaps, harm = found.model, found.gaps, found.harm
+    effects = [e for e in harm if e.matters(float(harm[e].sum()), audit.terms.settings)]
     whole = model.whole
     per_trial = whole.adverse[:, 0] / (whole.events[:, 0] + 1e-300)  # 1, but for survey weights
-    effects.sort(key=lambda e: (-round(harm[e] @ per_trial, 1), e.group.id, _context(e), e.proxy))
+    effects.sort(key=lambda e: (-round(harm[e] @ per_trial, 1), e.group.id, e.context_label, e.proxy))
     if len(effects) > 1:
         overall = model.harm([together(effects)])[0] * per_trial
     else:
@@ -97,10 +108,6 @@ def _proxies(
     return list(chosen.values())
 
 
-def _context(effect: Effect) -> str:
-    return " & ".join(item.label for item in effect.context)
-
-
 def _cause(effect: Effect, harmed_trials: float, harmed_in_group: float) -> Cause:
     own = effect.affected
     share_harmed = min(1.0, harmed_trials / own.events)
@@ -108,7 +115,7 @@ def _cause(effect: Effect, harmed_trials: float, harmed_in_group: float) -> Caus
     return Cause(
         kind="proxy" if effect.proxy else "direct",
         group=effect.group.label,
-        context=_context(effect),
+        context=effect.context_label,
         proxy=effect.proxy,
         rows=own.rows,
         adverse=own.adverse,

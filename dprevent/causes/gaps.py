@@ -63,6 +63,13 @@ def split_gaps(model: DecisionModel, gaps: list[Gap]) -> dict[int, tuple[Through
         ]
         for factor in model.columns
     }
+    if model.regression.least_squares:  # its effects add up, so no pass over the rows is needed
+        return {
+            gap.group.id: _through(
+                {f.column: (own[n][0] - own[n][1]) / gap.size for f, own in means.items()}
+            )
+            for n, gap in enumerate(gaps)
+        }
     columns = [f for f, own in means.items() if any(a - b > _LEAST_LOG_ODDS for a, b in own)]
     if not columns:
         return {}
@@ -87,6 +94,10 @@ def split_gaps(model: DecisionModel, gaps: list[Gap]) -> dict[int, tuple[Through
             / max(gap.size, fitted)
             for without, factor in enumerate(columns, 1)
         }
-        through = [Through(c, round(min(s, 1.0), 3)) for c, s in shares.items() if s >= LEAST_SHARE]
-        split[gap.group.id] = tuple(sorted(through, key=lambda one: (-one.share, one.column)))
+        split[gap.group.id] = _through(shares)
     return split
+
+
+def _through(shares: dict[str, float]) -> tuple[Through, ...]:
+    through = [Through(c, round(min(s, 1.0), 3)) for c, s in shares.items() if s >= LEAST_SHARE]
+    return tuple(sorted(through, key=lambda one: (-one.share, one.column)))

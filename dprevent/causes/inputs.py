@@ -11,6 +11,7 @@ from dprevent.engines.base import Relation, Row
 from dprevent.engines.templates import literal
 from dprevent.findings.audit import Audit
 from dprevent.model.layout import ItemColumn
+from dprevent.model.terms import Roles
 from dprevent.terms.profiles import encode
 
 MOST_COLUMNS = 20
@@ -42,20 +43,21 @@ class Inputs:
             masks=masks,
             by_row=by_row,
             counts=terms.roles.counts,
+            least_squares=bool(terms.roles.scale),
             keys=1 + len(masks) + int(by_row) + codes,
         )
 
     def _profiles(self, rows: Relation | None, *, by_row: bool) -> Relation:
         audit, details = self.audit, [*self.numbers, *self.rare]
-        if not (details or rows or by_row):
-            return audit.profiles
         terms = audit.terms
+        if not (details or rows or by_row or terms.roles.scale):
+            return audit.profiles
         return audit.engine.view(
             "causes/profiles.detailed",
             rows=rows or audit.rows,
             encoding=encode(terms.layout, terms.roles.columns, only=self.columns),
             weighting=terms.roles.weighting,
-            numbers=self.numbers,
+            numbers=self.numbers | amount_and_score(terms.roles),
             rare=self.rare,
         )
 
@@ -141,6 +143,18 @@ class Inputs:
         detail = f"rare_{column.field.position}"
         self.rare[detail] = reading, values
         return min(values.rows, most), detail
+
+
+def amount_and_score(roles: Roles) -> dict[str, str]:
+    """SQL for both, on a row of columns/rows.sql. An audit of decisions has neither."""
+    if not (scale := roles.scale):
+        return {}
+    amount = row_number(roles.decision)
+    level = f"ln(greatest({amount}, 1e-300))" if scale.log else amount
+    return {
+        "amount": amount,
+        "score": f"({level} - ({literal(scale.centre)})) / ({literal(scale.unit)})",
+    }
 
 
 def context_factors(audit: Audit) -> tuple[Inputs, list[Factor], list[str]]:

@@ -17,6 +17,7 @@ class LevelSums:
     """Each array has a row for each of `group_bits`, and a column for each level."""
 
     group_bits: NDArray[np.int64]
+    of_scores: bool  # whether `events` sums the scores of amounts
     rows: Floats
     adverse: Floats
     trials: Floats  # the rows again, or with survey weights the effective sample that they are
@@ -34,7 +35,7 @@ class LevelSums:
 
 
 def sum_levels(
-    engine: Engine, table: Relation, blocks: Sequence[tuple[Block, BlockSql]]
+    engine: Engine, table: Relation, blocks: Sequence[tuple[Block, BlockSql]], *, of_scores: bool
 ) -> dict[Factor, LevelSums]:
     found = engine.numbers("causes/level_sums", table=table, blocks=[sql for _, sql in blocks])
     keys = np.array([row[:3] for row in found], dtype=np.int64)
@@ -48,5 +49,5 @@ def sum_levels(
             np.add.at(totals, (bits_index[own], block.levels_of(factor)[keys[own, 1]]), sums[own])
             if not factor.number_sql:
                 totals[:, :, -2:] = 0
-            by_factor[factor] = LevelSums(group_bits, *np.moveaxis(totals, 2, 0))
+            by_factor[factor] = LevelSums(group_bits, of_scores, *np.moveaxis(totals, 2, 0))
     return by_factor

@@ -43,6 +43,7 @@ class DecisionModel:
             factor
             for factor in columns
             if factor.column not in (*terms.controls, *terms.illegitimate)
+            and not base.least_squares  # a grade may well settle which side of the mean pay is on
             and _records_the_decision(factor, base.levels[factor])
         ]
         tests = {rule.size: rule.tests for rule in audit.short_rules}

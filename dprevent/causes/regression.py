@@ -1,4 +1,8 @@
-"""Logistic regression by Newton's method. SQL makes the sums, and Python solves the small system."""
+"""Regression by Newton's method. SQL makes the sums, and Python solves the small system.
+
+It is logistic for a decision. For an amount it is least squares, which one step solves; what is
+called log-odds is then the amount's score, and the log-likelihood is that at a variance of 1.
+"""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -11,6 +15,7 @@ import numpy as np
 from dprevent.causes.design import Coefficients, Design, Features
 from dprevent.causes.factors import EVERYONE, Factor, Floats, pack
 from dprevent.causes.inputs import Inputs
+from dprevent.causes.least_squares import LEAST_FREEDOM, LEAST_VARIANCE, Estimate, Influence
 from dprevent.causes.levels import LevelSums, sum_levels
 from dprevent.engines.base import Engine, Relation
 
@@ -64,9 +69,13 @@ class Regression:
         engine, ridges = inputs.audit.engine, {EVERYONE: min(ridges.values()), **ridges}
         bare = Design(pack(ridges), (), {})
         table = inputs.coded([sql for _, sql in bare.blocks], rows)
-        levels = sum_levels(engine, table, bare.blocks)
+        levels = sum_levels(engine, table, bare.blocks, of_scores=bool(inputs.audit.terms.roles.scale))
         features = {f: Features.of(f, levels[f], ridge) for f, ridge in ridges.items()}
         return cls(engine, table, replace(bare, features=features), levels)
+
+    @property
+    def least_squares(self) -> bool:
+        return self.levels[EVERYONE].of_scores
 
     def without(self, factors: Sequence[Factor]) -> "Regression":
         features = {f: own for f, own in self.design.features.items() if f not in factors}
@@ -77,7 +86,9 @@ class Regression:
         return replace(self, design=design)
 
     def start(self) -> Coefficients:
-        """Every row at the whole table's rate."""
+        """Every row at the whole table's rate, or at its mean amount."""
+        if self.least_squares:
+            return {}
         whole = self.levels[EVERYONE]
         events, trials = whole.events.sum(), whole.trials.sum()
         return {EVERYONE: np.log([(events + 0.5) / (trials - events + 0.5)])}
@@ -92,6 +103,7 @@ class Regression:
             blocks=blocks,
             lookups=design.lookups(vector),
             pairs=list(itertools.combinations(blocks, 2)) if curvature is None else [],
+            least_squares=self.least_squares,
         )
         pair_ids = sums[:, 0] * len(blocks) + sums[:, 1]
         gradient, fresh = -design.ridges * vector, np.diag(design.ridges)
@@ -117,7 +129,7 @@ class Regression:
         for _ in range(_MOST_STEPS):
             step = np.linalg.solve(now.curvature, now.gradient).astype(np.float64)
             gain = float(step @ now.gradient)
-            if gain < tolerance:
+            if gain < tolerance or self.least_squares:
                 return replace(
                     now,
                     vector=now.vector + step,
@@ -151,7 +163,35 @@ class Regression:
             blocks=[sql for _, sql in design.blocks],
             lookups=design.lookups(fit.vector),
             effects=[design.lookups(design.vector(effect)) for effect in effects],
+            least_squares=self.least_squares,
         )
+
+    def freedom(self, fit: Fit) -> float:
+        """The trials less the coefficients, not counting those that only the ridge settles."""
+        settled = len(fit.vector) - fit.design.ridges @ np.diag(fit.covariance)
+        return float(self.levels[EVERYONE].trials.sum() - round(settled))
+
+    def dispersion(self, fit: Fit) -> float:
+        """The variance of the residuals, with least squares. A decision's follows from its chance."""
+        if not self.least_squares:
+            return 1.0
+        squares = -2 * fit.log_likelihood - fit.design.ridges @ fit.vector**2
+        return max(float(squares) / max(self.freedom(fit), 1), LEAST_VARIANCE)
+
+    def estimates(self, fit: Fit, contrasts: Sequence[Coefficients]) -> list[Estimate | None]:
+        """Weighted sums of least-squares coefficients. None for any that the rows cannot settle."""
+        design, freedom = fit.design, self.freedom(fit)
+        if not (self.least_squares and contrasts) or freedom < LEAST_FREEDOM:
+            return [None] * len(contrasts)
+        pulls = [design.coefficients(fit.covariance @ design.vector(one)) for one in contrasts]
+        found = sorted(self.sums_without("causes/influence", fit, pulls))
+        spread = self.dispersion(fit) ** 0.5
+        return [
+            Estimate(value, error * spread, freedom, Influence(*map(float, sums)))
+            if error
+            else None
+            for (value, error), (_, *sums) in zip(map(fit.contrast, contrasts), found, strict=True)
+        ]
 
     def harm(self, fit: Fit, effects: Sequence[Coefficients]) -> Floats:
         """The adverse decisions that each effect adds, in trials, for each of the group bits."""

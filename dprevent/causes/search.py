@@ -39,6 +39,7 @@ class _Guess:
     suspect: Suspect
     merit: float
     skew: float
+    dispersion: float = 1.0  # with least squares, the variance of the residuals that it rests on
 
 
 class Search:
@@ -64,6 +65,8 @@ class Search:
             if len(grown.z) >= MOST_TERMS or frozenset(found.z) in tried:
                 break
             tried.add(frozenset(found.z))
+        if self._base.least_squares:  # whose every fit is exact
+            return found
         return replace(found, fit=found.model.fit(found.fit.coefficients, tolerance=_CLOSE))
 
     def _threshold(self, suspect: Suspect) -> float:
@@ -101,7 +104,9 @@ class Search:
             items=self._item_table,
             members=self._audit.members,
             longest=self._longest,
-            support_is_adverse=self._audit.standard.support_is_adverse,
+            least_squares=found.model.least_squares,
+            dispersion=found.model.dispersion(found.fit),
+            support_is_adverse=self._audit.standard.support_is_adverse and not terms.roles.scale,
             least_rate=float(terms.settings.min_confidence),
             most=_FETCHED,
         )
@@ -125,6 +130,9 @@ class Search:
             key=lambda item: (item.column.lower(), item.column),
         )
         suspect = Suspect(terms.groups[row.group_id], tuple(context), terms.layout)
+        if self._base.least_squares:
+            merit = round(row.z**2 - self._threshold(suspect) ** 2, 4)
+            return _Guess(suspect, merit, 0.0, row.dispersion)
         share = row.group_weight / (row.group_weight + row.control_weight)
         variance = max(row.group_weight * (1 - share), 1e-12)
         skew = (row.group_skew * (1 - share) ** 3 - row.control_skew * share**3) / variance
@@ -141,9 +149,9 @@ class Search:
         kept = np.concatenate([wide.design.places[f] for f in found.model.design.places])
         scores, curvature = _given(at.gradient, at.curvature, kept)
         added: dict[Suspect, float] = {}
-        alone = {guess: _score_z(scores, curvature, places[guess], guess.skew) for guess in guesses}
+        alone = {guess: _score_z(scores, curvature, places[guess], guess) for guess in guesses}
         while places and len(found.z) + len(added) < MOST_TERMS:
-            z = {guess: _score_z(scores, curvature, places[guess], guess.skew) for guess in places}
+            z = {guess: _score_z(scores, curvature, places[guess], guess) for guess in places}
             best = max(z, key=lambda g: round(z[g] ** 2 - self._threshold(g.suspect) ** 2, 3))
             if z[best] < self._threshold(best.suspect):
                 break
@@ -168,11 +176,10 @@ class Search:
     def _pruned(self, found: Found) -> Found:
         """Without the suspects that the others make needless, the weakest first."""
         needed: set[Suspect] = set()
-        while len(found.z) > 1:
+        # With least squares a lone suspect is tested again too, since only this test is robust.
+        while len(found.z) > (0 if found.model.least_squares else 1):
             margins = {
-                s: self._wald_z(found.fit, s) - self._threshold(s)
-                for s in found.z
-                if s not in needed
+                s: z - self._threshold(s) for s, z in _wald_z(found).items() if s not in needed
             }
             weakest = min(margins, key=lambda suspect: round(margins[suspect], 4), default=None)
             if weakest is None or margins[weakest] >= 0:
@@ -185,18 +192,24 @@ class Search:
             found = Found(model, model.fit(found.fit.coefficients, tolerance=self._rough), left)
         return found
 
-    def _wald_z(self, fit: Fit, suspect: Suspect) -> float:
-        place = fit.design.places[suspect.factor][GROUP_TERM]
-        return float(fit.vector[place] / math.sqrt(fit.covariance[place, place]))
-
     def _is_needed(self, found: Found, suspect: Suspect) -> bool:
         """By the likelihood ratio. Wald's test is too weak for a large effect, or an empty cell."""
-        if found.fit.coefficients[suspect.factor][GROUP_TERM] < 1:
+        if found.model.least_squares or found.fit.coefficients[suspect.factor][GROUP_TERM] < 1:
             return False
         terms = {one.factor: CONTEXT_ALONE if one == suspect else BOTH_TERMS for one in found.z}
         without = self._base.adding(terms).fit(found.fit.coefficients, tolerance=self._rough)
         ratio = 2 * (found.fit.log_likelihood - without.log_likelihood)
         return ratio >= self._threshold(suspect) ** 2
+
+
+def _wald_z(found: Found) -> dict[Suspect, float]:
+    """Of each suspect's group term."""
+    fit = found.fit
+    if found.model.least_squares:
+        estimates = found.model.estimates(fit, [suspect.group_term for suspect in found.z])
+        return {s: e.robust_z if e else 0.0 for s, e in zip(found.z, estimates, strict=True)}
+    places = {suspect: fit.design.places[suspect.factor][GROUP_TERM] for suspect in found.z}
+    return {s: float(fit.vector[at] / math.sqrt(fit.covariance[at, at])) for s, at in places.items()}
 
 
 def _given(scores: Floats, curvature: Floats, places: np.ndarray) -> tuple[Floats, Floats]:
@@ -205,10 +218,11 @@ def _given(scores: Floats, curvature: Floats, places: np.ndarray) -> tuple[Float
     return scores - follows @ scores[places], curvature - follows @ curvature[places]
 
 
-def _score_z(scores: Floats, curvature: Floats, places: np.ndarray, skew: float) -> float:
+def _score_z(scores: Floats, curvature: Floats, places: np.ndarray, guess: _Guess) -> float:
     """Of a suspect's group term, given its context term."""
     scores, curvature = _given(scores[places], curvature[np.ix_(places, places)], np.arange(1))
-    return _tail_z(scores[GROUP_TERM], curvature[GROUP_TERM, GROUP_TERM], skew)
+    variance = curvature[GROUP_TERM, GROUP_TERM] * guess.dispersion
+    return _tail_z(scores[GROUP_TERM], variance, guess.skew)
 
 
 def _tail_z(score: float, variance: float, skew: float) -> float:

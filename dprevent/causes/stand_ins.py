@@ -79,6 +79,10 @@ def _in_column(
         having, lacking = (Tally.of(sums, slice(None), part) for part in (levels, baseline))
         if having.is_pure or lacking.is_pure:
             error = None
+        z = log_odds / error if error else having.z_against(lacking)
+        (estimate,) = model.regression.estimates(model.fit, [{factor: contrast}])
+        if sums.of_scores:
+            z = estimate.robust_z if estimate else 0.0
         effect = Effect(
             group=group,
             context=(),
@@ -89,9 +93,10 @@ def _in_column(
             coefficients={factor: log_odds * features.step_of(levels)},
             log_odds=log_odds,
             error=error,
-            z=log_odds / error if error else having.z_against(lacking),
+            z=z,
             affected=having,
             compared=lacking,
+            estimate=estimate,
         )
         yield StandIn(effect, factor.column, bool(certain[levels].any()))
 

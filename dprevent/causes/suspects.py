@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dprevent.causes.design import Features
+from dprevent.causes.design import Coefficients, Features
 from dprevent.causes.factors import Factor
 from dprevent.model.columns import Match
 from dprevent.model.layout import Layout
@@ -27,6 +27,11 @@ class Suspect:
 
     def __hash__(self) -> int:
         return hash((self.group.id, self.context))
+
+    @property
+    def group_term(self) -> Coefficients:
+        """The weights that pick the group's coefficient out of a fit."""
+        return {self.factor: np.eye(2)[GROUP_TERM]}
 
     @cached_property
     def factor(self) -> Factor:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from dprevent.model.amounts import Scale
 from dprevent.model.columns import Column, Match
 from dprevent.model.layout import Layout
 from dprevent.model.settings import Settings
@@ -64,6 +65,7 @@ class Roles:
     truth: tuple[Match, ...] = ()  # who merited the adverse decision; a row counts if that is known
     truth_needs_number: bool = False
     merited: bool | None = None  # the one side of the truth that counts, if not both
+    scale: Scale | None = None  # of an amount. `adverse` is then the worse side of its mean
 
     @property
     def decision(self) -> Column:

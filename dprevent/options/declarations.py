@@ -230,7 +230,18 @@ class SourceOptions(ReportOptions, FindingOptions):
 
 
 @group
-class AuditOptions(TruthOptions, SourceOptions):
+class AmountOptions(Options):
+    """An amount in place of a decision."""
+
+    amount: Text = option("COL", "Audit this pay or price, in place of --adverse.")
+    worse: Option[Literal["lower", "higher"], str] = option(
+        "SIDE", "Which amounts are worse: lower (default), as for pay, or higher.", default=""
+    )
+    log: Switch = option("", "Compare the logarithms of the amounts, and give gaps in percent.")
+
+
+@group
+class AuditOptions(AmountOptions, TruthOptions, SourceOptions):
     by: Text = option(
         "COL",
         "Also judge each job or site, and pool them. For dates: COL:day, week, month, quarter or year.",

@@ -109,6 +109,8 @@ def _with_contexts(engine: Engine, table: Table, terms: Terms, fields: Sequence[
                 + f": '{name}' only restates '{restating[name]}', so it would explain any gap away."
             )
         kept = table.names if settings.context is not None else [*legitimate, *proxies]
+        if terms.roles.scale:  # a column that is filled in only for the well paid is no outcome
+            kept = [name for name in table.names if name in kept or name not in restating]
         items, read = find_items(profiler, groups, asked, kept=kept, restating=restating)
     wanted = default_length(len(items)) if settings.max_context is None else settings.max_context
     length = int(min(wanted, len(items)))

@@ -1,9 +1,9 @@
 -- The sums for one step of Newton's method: residuals by code, and weights by pair of codes.
-{# In: table (coded.sql), blocks, lookups (the model so far), pairs (of blocks; none for a short pass).
+{# In: table (coded.sql), blocks, lookups (the model so far), pairs (of blocks; none for a short pass), least_squares.
    Out: two blocks and their codes; the weight, by itself and times the right number, the left and both;
         and for a block with itself the log-likelihood and the residual, by itself and times the number. #}
-{% from "macros/model.sql" import predicted %}
-with {{ predicted(table, blocks, lookups) }},
+{% from "macros/model.sql" import predicted, squared_residuals %}
+with {{ predicted(table, blocks, lookups, least_squares) }},
 fitted as materialized (
     select
         {% for block in blocks %}
@@ -13,8 +13,13 @@ fitted as materialized (
         {% endif %}
         {% endfor %}
         events - trials * chance as residual,
+        {% if least_squares %}
+        trials as weight,
+        -{{ squared_residuals() }} / 2 as log_likelihood
+        {% else %}
         trials * chance * (1 - chance) as weight,
         events * log_odds - trials * (greatest(log_odds, 0e0) - ln(greatest(chance, 1 - chance))) as log_likelihood
+        {% endif %}
     from predicted
 )
 {% for block in blocks %}
