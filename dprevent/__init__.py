@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         TableError,
         WriteError,
     )
+    from dprevent.results.amounts import AmountResult
     from dprevent.results.audits import AuditResult, Coverage, Finding, GroupSummary, Proxy
     from dprevent.results.base import Result
     from dprevent.results.causes import Adjusted, Cause, Through
@@ -57,6 +58,7 @@ __all__ = [  # without `open`, so that `import *` leaves Python's own alone
     "Adjusted",
     "AgentResult",
     "AgentsResult",
+    "AmountResult",
     "AnonymizeResult",
     "AuditResult",
     "Cause",
@@ -112,6 +114,7 @@ __all__ = [  # without `open`, so that `import *` leaves Python's own alone
 _TYPE_MODULES = (
     "errors",
     "results.audits",
+    "results.amounts",
     "results.causes",
     "results.errors",
     "results.impact",

@@ -64,7 +64,9 @@ def _levels(share: float, scopes: Iterable[Pairs]) -> dict[bool, float]:
     """By "is it a combination?". Two groups that are each other's control rows make one test."""
     tests: Counter[bool] = Counter()
     for pairs in scopes:
-        distinct = {(len(g.columns) > 1, frozenset(p)) for g, p in pairs.items() if is_comparable(p)}
+        distinct = {
+            (len(g.columns) > 1, frozenset(p)) for g, p in pairs.items() if is_comparable(p)
+        }
         tests.update(is_combination for is_combination, _ in distinct)
     return rule.levels(rule.LEVEL * share, tests)
 

@@ -9,6 +9,7 @@ from dprevent.causes.assess import assess
 from dprevent.causes.errors import assess_errors
 from dprevent.findings.audit import run_audit
 from dprevent.findings.impact.strata import resolve_strata
+from dprevent.model.amounts import AmountSettings
 from dprevent.model.settings import Settings
 from dprevent.options.declarations import AuditOptions
 from dprevent.options.gather import gather
@@ -32,6 +33,10 @@ def audit(source: Any, **options: Any) -> AuditResult:
         audit("loans.csv", adverse="loan=refused", protected=["sex=F", "age>=60"])
     """
     given = gather(options, AuditOptions)
+    if amount := AmountSettings.parse(given):
+        from dprevent.api.amounts import audit_amount  # which loads numpy
+
+        return audit_amount(source, given, amount)
     settings = Settings.parse(given)
     with session(given) as run, writing() as writer:
         opened = run.open(source, settings.wanted, settings.key)

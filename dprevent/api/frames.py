@@ -3,7 +3,7 @@
 To offer another of an audit, add a line to `AUDIT_FRAMES`, and its name to `FrameName`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import Any, get_args
 
@@ -30,7 +30,8 @@ def with_frames(run: Session, result: AuditResult, audit: Audit | None) -> Audit
         return result
     frames = {name: _fetch(run, rows(audit)) for name, rows in AUDIT_FRAMES.items() if audit}
     if audit and not audit.terms.settings.all_findings:
-        frames["causes"] = _causes_frame(result)
+        kind = ErrorCause if isinstance(result, ErrorsResult) else Cause
+        frames["causes"] = records_frame(result.causes, kind)
     if result.impact:
         rows = impact_rows(run.files, result)
         frames["impact"] = run.files.arrow("engines/relations.everything", relation=rows)
@@ -47,13 +48,13 @@ def change_frames(plan: Plan, repair: Edits | Table) -> dict[str, Any]:
     return {"changes": _fetch(plan.session, log).select(_CHANGE_COLUMNS)}
 
 
-def _causes_frame(result: AuditResult) -> Any:
+def records_frame(records: Sequence[Any], kind: type[Any]) -> Any:
+    """Dataclasses of one kind, as an Arrow table."""
     import pyarrow as pa
 
     kinds: dict[object, Any] = {str: pa.string(), int: pa.int64(), float: pa.float64()}
-    cause = ErrorCause if isinstance(result, ErrorsResult) else Cause
-    schema = [(one.name, kinds[(get_args(one.type) or [one.type])[0]]) for one in fields(cause)]
-    return pa.Table.from_pylist([vars(one) for one in result.causes], pa.schema(schema))
+    schema = [(one.name, kinds[(get_args(one.type) or [one.type])[0]]) for one in fields(kind)]
+    return pa.Table.from_pylist([vars(record) for record in records], pa.schema(schema))
 
 
 def _fetch(run: Session, rows: Relation) -> Any:

@@ -80,7 +80,9 @@ class Controls:
             table=self.regression.table,
             group_bits=whole.group_bits[sides].tolist(),
         )
-        on_sides = replace(whole, trials=whole.trials * sides[:, None], events=whole.events * sides[:, None])
+        on_sides = replace(
+            whole, trials=whole.trials * sides[:, None], events=whole.events * sides[:, None]
+        )
         return replace(self.regression, table=table, levels={EVERYONE: on_sides})
 
     def adjusted_amount(self, group: Group) -> Estimate | None:

@@ -13,7 +13,9 @@ def direct_effects(model: DecisionModel) -> list[Effect]:
         return []
     blocks = [(block, sql) for block, sql in model.fit.design.blocks if not sql.stored]
     regression = model.regression
-    levels = sum_levels(regression.engine, regression.table, blocks, of_scores=regression.least_squares)
+    levels = sum_levels(
+        regression.engine, regression.table, blocks, of_scores=regression.least_squares
+    )
     estimates = regression.estimates(model.fit, [suspect.group_term for suspect in model.suspects])
     effects = []
     for (suspect, z), estimate in zip(model.suspects.items(), estimates, strict=True):

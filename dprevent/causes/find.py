@@ -54,7 +54,9 @@ def explain(audit: Audit, level: float) -> Explanation:
     effects = [e for e in harm if e.matters(float(harm[e].sum()), audit.terms.settings)]
     whole = model.whole
     per_trial = whole.adverse[:, 0] / (whole.events[:, 0] + 1e-300)  # 1, but for survey weights
-    effects.sort(key=lambda e: (-round(harm[e] @ per_trial, 1), e.group.id, e.context_label, e.proxy))
+    effects.sort(
+        key=lambda e: (-round(float(harm[e] @ per_trial), 1), e.group.id, e.context_label, e.proxy)
+    )
     if len(effects) > 1:
         overall = model.harm([together(effects)])[0] * per_trial
     else:
@@ -63,7 +65,7 @@ def explain(audit: Audit, level: float) -> Explanation:
         model,
         effects,
         [
-            _cause(e, float(harm[e].sum()), gaps[e.group.id].members @ (harm[e] * per_trial))
+            _cause(e, float(harm[e].sum()), float(gaps[e.group.id].members @ (harm[e] * per_trial)))
             for e in effects
         ],
         split_gaps(model, list(gaps.values())),

@@ -1,4 +1,4 @@
-"""Split a group's gap in adverse rates by the columns that it runs through."""
+"""Split a group's gap, in adverse rates or in amounts, by the columns that it runs through."""
 
 from dataclasses import dataclass
 
@@ -52,6 +52,8 @@ class Gap:
 def split_gaps(model: DecisionModel, gaps: list[Gap]) -> dict[int, tuple[Through, ...]]:
     """For each real gap, what it loses when a column's effect is set to its mean in the control rows."""
     gaps = [gap for gap in gaps if gap.is_real]
+    if model.regression.least_squares:
+        return {gap.group.id: _split_amounts(model, gap) for gap in gaps}
     features, levels = model.fit.design.features, model.regression.levels
     means = {
         factor: [
@@ -63,13 +65,6 @@ def split_gaps(model: DecisionModel, gaps: list[Gap]) -> dict[int, tuple[Through
         ]
         for factor in model.columns
     }
-    if model.regression.least_squares:  # its effects add up, so no pass over the rows is needed
-        return {
-            gap.group.id: _through(
-                {f.column: (own[n][0] - own[n][1]) / gap.size for f, own in means.items()}
-            )
-            for n, gap in enumerate(gaps)
-        }
     columns = [f for f, own in means.items() if any(a - b > _LEAST_LOG_ODDS for a, b in own)]
     if not columns:
         return {}
@@ -96,6 +91,22 @@ def split_gaps(model: DecisionModel, gaps: list[Gap]) -> dict[int, tuple[Through
         }
         split[gap.group.id] = _through(shares)
     return split
+
+
+def _split_amounts(model: DecisionModel, gap: Gap) -> tuple[Through, ...]:
+    """Effects on an amount add up, so no pass over the rows is needed.
+
+    A share must be beyond chance, since columns that repeat each other get large ones that cancel.
+    """
+    spread, shares = model.regression.dispersion(model.fit) ** 0.5, {}
+    for factor in model.columns:
+        features, sums = model.fit.design.features[factor], model.regression.levels[factor]
+        apart = features.mean(sums, gap.members) - features.mean(sums, gap.controls)
+        weights = model.fit.design.vector({factor: apart})
+        part, variance = weights @ model.fit.vector, weights @ model.fit.covariance @ weights
+        if part > Z_95 * spread * max(variance, 0) ** 0.5:
+            shares[factor.column] = float(part) / gap.size
+    return _through(shares)
 
 
 def _through(shares: dict[str, float]) -> tuple[Through, ...]:

@@ -69,7 +69,9 @@ class Regression:
         engine, ridges = inputs.audit.engine, {EVERYONE: min(ridges.values()), **ridges}
         bare = Design(pack(ridges), (), {})
         table = inputs.coded([sql for _, sql in bare.blocks], rows)
-        levels = sum_levels(engine, table, bare.blocks, of_scores=bool(inputs.audit.terms.roles.scale))
+        levels = sum_levels(
+            engine, table, bare.blocks, of_scores=bool(inputs.audit.terms.roles.scale)
+        )
         features = {f: Features.of(f, levels[f], ridge) for f, ridge in ridges.items()}
         return cls(engine, table, replace(bare, features=features), levels)
 
@@ -169,7 +171,7 @@ class Regression:
     def freedom(self, fit: Fit) -> float:
         """The trials less the coefficients, not counting those that only the ridge settles."""
         settled = len(fit.vector) - fit.design.ridges @ np.diag(fit.covariance)
-        return float(self.levels[EVERYONE].trials.sum() - round(settled))
+        return float(self.levels[EVERYONE].trials.sum() - round(float(settled)))
 
     def dispersion(self, fit: Fit) -> float:
         """The variance of the residuals, with least squares. A decision's follows from its chance."""

@@ -209,7 +209,9 @@ def _wald_z(found: Found) -> dict[Suspect, float]:
         estimates = found.model.estimates(fit, [suspect.group_term for suspect in found.z])
         return {s: e.robust_z if e else 0.0 for s, e in zip(found.z, estimates, strict=True)}
     places = {suspect: fit.design.places[suspect.factor][GROUP_TERM] for suspect in found.z}
-    return {s: float(fit.vector[at] / math.sqrt(fit.covariance[at, at])) for s, at in places.items()}
+    return {
+        s: float(fit.vector[at] / math.sqrt(fit.covariance[at, at])) for s, at in places.items()
+    }
 
 
 def _given(scores: Floats, curvature: Floats, places: np.ndarray) -> tuple[Floats, Floats]:

@@ -8,11 +8,13 @@ from dprevent.errors import flag
 from dprevent.options.declarations import FindingOptions
 from dprevent.options.parsing import texts
 from dprevent.report import error_wording
+from dprevent.report import amount_wording
 from dprevent.report.audit_wording import failing, failing_without_cause
 from dprevent.report.cause_wording import open_columns
 from dprevent.report.display import joined
 from dprevent.report.term_wording import protected_columns
 from dprevent.results.audits import AuditResult, GroupSummary
+from dprevent.results.amounts import AmountResult
 from dprevent.results.base import Result
 from dprevent.results.errors import ErrorsResult
 from dprevent.results.estimates import EstimatedAudit
@@ -30,6 +32,8 @@ def next_steps(result: Result, arguments: Sequence[str], options: Mapping[str, A
         return _after_clean(result, arguments[0], options)
     if isinstance(result, ErrorsResult):
         return _after_errors(result, arguments[0], options)
+    if isinstance(result, AmountResult):
+        return _after_amounts(result, arguments[0], options)
     if isinstance(result, AuditResult) and not isinstance(result, EstimatedAudit):
         return _after_audit(result, arguments[0], options)
     return []
@@ -66,6 +70,17 @@ def _after_audit(result: AuditResult, source: str, options: Mapping[str, Any]) -
         words = _words("clean", source, {**terms, "dry_run": True})
         steps.append(("To see what a repair would change", words))
     return steps
+
+
+def _after_amounts(result: AmountResult, source: str, options: Mapping[str, Any]) -> list[Step]:
+    group = amount_wording.failing_without_cause(result)
+    if not group or not (through := amount_wording.open_columns(group, result)):
+        return []
+    columns = [one.column for one in through]
+    again = {name: options.get(name) for name in ("amount", "worse", "log", "by")}
+    again |= _terms(options) | {"explained_by": [*result.settings["explained_by"], *columns]}
+    purpose = f"If {result.settings['amount']} may rest on {joined(columns)}"
+    return [(purpose, _words("audit", source, again))]
 
 
 def _after_clean(result: CleanResult, source: str, options: Mapping[str, Any]) -> list[Step]:

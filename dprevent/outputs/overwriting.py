@@ -16,6 +16,8 @@ _FIRST_COLUMNS = [  # of the findings, and of the impact table without and with 
     ["kind", "group", "context", "proxy"],
     ["group", "role", "applicants", "selected"],
     ["scope", "by", "group", "role"],
+    ["group", "rows", "mean", "control_rows"],  # and the same two for an amount
+    ["scope", "by", "group", "rows"],
 ]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dprevent.errors import flag
 from dprevent.model.terms import LEAST_ROWS
-from dprevent.report.audit_wording import are, names
+from dprevent.report.audit_wording import subject, widest_names
 from dprevent.report.cause_wording import shares
 from dprevent.report.display import capital, joined, p_is, p_value, people, ratio, sentences, verb
 from dprevent.report.story import FAILS, Rows, Section, Story, Table
@@ -110,8 +110,10 @@ def _headline(result: AmountResult) -> str:
     settings, rows = result.settings, counted(result.rows, "row")
     start = f"Taking {settings['worse']} {settings['amount']} as worse"
     if result.verdict == "inconclusive":
-        unsure = names([group.group for group in result.groups if group.inconclusive])
-        return f"Inconclusive. {start}, nothing was found in {rows}, but that does not clear {unsure}."
+        unsure = widest_names([group.group for group in result.groups if group.inconclusive])
+        return (
+            f"Inconclusive. {start}, nothing was found in {rows}, but that does not clear {unsure}."
+        )
     if result.verdict == "no findings":
         return sentences(
             f"{start}, no group was found to be treated worse, in {rows}.",
@@ -120,7 +122,7 @@ def _headline(result: AmountResult) -> str:
         )
     failing = _with_outcome(result, "fail")
     if result.causes:
-        who = are([cause.group for cause in result.causes], "is", "are")
+        who = subject([cause.group for cause in result.causes], "is", "are")
         has = "get" if settings["worse"] == "lower" else "have"
         return sentences(
             f"{start}, {who} treated worse: {result.harmed:,} of {people(result.rows)} {has} about "
@@ -131,7 +133,7 @@ def _headline(result: AmountResult) -> str:
     if failing:
         first = failing[0]
         return (
-            f"{start}, {are([g.group for g in failing], 'fares', 'fare')} worse: "
+            f"{start}, {subject([g.group for g in failing], 'fares', 'fare')} worse: "
             f"{_failure(first, result)}. That is "
             f"{_in_all((first.adjusted or first).shortfall, result)}. No cause was found."
         )
@@ -156,16 +158,14 @@ def _failure_within(result: AmountResult) -> str:
                 f"its {result.settings['amount']} is {_size(group.pooled)}"
             )
     label, line = _in_strata(result)[0]
-    return (
-        f"{line.group} fares worse where {result.split_by} is {label}: {_failure(line, result)}"
-    )
+    return f"{line.group} fares worse where {result.split_by} is {label}: {_failure(line, result)}"
 
 
 def _wide_but(result: AmountResult, outcomes: Sequence[str], but: str) -> str:
     groups = [g.group for g in _with_outcome(result, *outcomes) if not g.inconclusive]
     if not groups:
         return ""
-    return f"{are(groups, 'has', 'have')} a gap of {_threshold(result)} or more, but {but}."
+    return f"{subject(groups, 'has', 'have')} a gap of {_threshold(result)} or more, but {but}."
 
 
 def _if_legitimate(group: AmountGroup, result: AmountResult) -> str:

@@ -14,6 +14,7 @@ import jinja2
 from dprevent import __version__
 from dprevent.model.layout import WORD_BITS
 from dprevent.report import (
+    amount_wording,
     charts,
     display,
     finding_wording,
@@ -24,6 +25,7 @@ from dprevent.report import (
     term_wording,
     terminal,
 )
+from dprevent.results.amounts import AmountResult
 from dprevent.results.audits import AuditResult
 from dprevent.results.base import Result
 from dprevent.results.evidence import Evidence, FindingTable
@@ -52,6 +54,7 @@ def _environment() -> jinja2.Environment:
         finalize=_printable,
     )
     environment.globals.update(
+        amounts=amount_wording,
         display=display,
         terms=term_wording,
         findings=finding_wording,
@@ -93,6 +96,9 @@ def _results(result: AuditResult | CompareResult) -> dict[str, Any]:
 
 
 def fragment(result: Result) -> str:
+    if isinstance(result, AmountResult):
+        told = amount_wording.story(result, _MOST)
+        return _render("amounts.html", result=result, story=told, in_notebook=True)
     if isinstance(result, AnonymizeResult | RiskResult):
         return _render("privacy.html", result=result, in_notebook=True, stages=None)
     if isinstance(result, PublishResult):
@@ -101,6 +107,19 @@ def fragment(result: Result) -> str:
         lines = terminal.render(result).split("\n")
         return _render("text.html", lines=lines)
     return _render("notebook.html", **_results(result))
+
+
+def amount_page(
+    result: AmountResult, fingerprints: Mapping[str, str], seconds: Mapping[str, float]
+) -> str:
+    return PAGE_START + _render(
+        "amounts.html",
+        result=result,
+        story=amount_wording.story(result, _MOST),
+        in_notebook=False,
+        fingerprints=fingerprints,
+        stages=_stages(seconds),
+    )
 
 
 def publish_page(result: PublishResult) -> str:

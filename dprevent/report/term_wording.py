@@ -116,6 +116,14 @@ def terms(result: AuditResult) -> str:
         f"Terms: adverse is {adverse(result)}",
         f"support {support}",
         f"confidence {settings['min_confidence']}",
+    ]
+    return "; ".join([*parts, *column_terms(result)]) + "."
+
+
+def column_terms(result: AuditResult) -> list[str]:
+    """Which columns make contexts, and how they were read."""
+    settings = result.settings
+    parts = [
         f"contexts of up to {settings['max_context']} of {counted(len(settings['context']), 'column')}",
     ]
     if settings["truth"]:
@@ -131,4 +139,4 @@ def terms(result: AuditResult) -> str:
             parts.append(f"{what}: {names[0]} and {len(names) - 1} more")
         elif names:
             parts.append(f"{what}: {', '.join(names)}")
-    return "; ".join(parts) + "."
+    return parts

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from dprevent.report import audit_wording, error_wording, finding_wording, repair_wording
+from dprevent.report import amount_wording, audit_wording, error_wording, finding_wording, repair_wording
 from dprevent.report.plain_text import bullets, grouped_table, paragraph, written
 from dprevent.report.story import Section, Story
 from dprevent.report.term_wording import terms
+from dprevent.results.amounts import AmountResult
 from dprevent.results.audits import AuditResult
 from dprevent.results.base import Result
 from dprevent.results.errors import ErrorsResult
@@ -17,7 +18,10 @@ _MOST = 6  # of a list
 
 def render(result: Result) -> str:
     blocks: Iterable[str]
-    if isinstance(result, AuditResult):
+    if isinstance(result, AmountResult):
+        told = amount_wording.story(result, _MOST)
+        blocks = [*_story(told), paragraph(amount_wording.terms(result))]
+    elif isinstance(result, AuditResult):
         blocks = _audit(result)
     elif isinstance(result, CompareResult):
         blocks = _repair(result)
