@@ -104,7 +104,7 @@ def _split_amounts(model: DecisionModel, gap: Gap) -> tuple[Through, ...]:
         apart = features.mean(sums, gap.members) - features.mean(sums, gap.controls)
         weights = model.fit.design.vector({factor: apart})
         part, variance = weights @ model.fit.vector, weights @ model.fit.covariance @ weights
-        if part > Z_95 * spread * max(variance, 0) ** 0.5:
+        if part > Z_95 * spread * max(float(variance), 0) ** 0.5:
             shares[factor.column] = float(part) / gap.size
     return _through(shares)
 
