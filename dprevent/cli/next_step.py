@@ -7,14 +7,13 @@ from typing import Any
 from dprevent.errors import flag
 from dprevent.options.declarations import FindingOptions
 from dprevent.options.parsing import texts
-from dprevent.report import error_wording
-from dprevent.report import amount_wording
+from dprevent.report import amount_wording, error_wording
 from dprevent.report.audit_wording import failing, failing_without_cause
 from dprevent.report.cause_wording import open_columns
 from dprevent.report.display import joined
 from dprevent.report.term_wording import protected_columns
-from dprevent.results.audits import AuditResult, GroupSummary
 from dprevent.results.amounts import AmountResult
+from dprevent.results.audits import AuditResult, GroupSummary
 from dprevent.results.base import Result
 from dprevent.results.errors import ErrorsResult
 from dprevent.results.estimates import EstimatedAudit

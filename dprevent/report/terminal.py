@@ -2,7 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from dprevent.report import amount_wording, audit_wording, error_wording, finding_wording, repair_wording
+from dprevent.report import (
+    amount_wording,
+    audit_wording,
+    error_wording,
+    finding_wording,
+    repair_wording,
+)
 from dprevent.report.plain_text import bullets, grouped_table, paragraph, written
 from dprevent.report.story import Section, Story
 from dprevent.report.term_wording import terms
