@@ -1,7 +1,9 @@
 """dprevent beside other tools, by turns. Each peer's script says where its task differs."""
 
+import math
+
 import pyarrow.csv
-from tables import DATA, FOLDER, large, people, shaped
+from tables import DATA, FOLDER, large, people, scored, shaped
 from terms import DEFAULT_WOMEN, MINIMAL, OUT, OUT_CSV, QUASI, TIGHT, USUAL, WOMEN
 from timing import dprevent, peer, ratio
 
@@ -67,6 +69,20 @@ def verdict():
     if fitted:
         assert fitted["converged"]
         ratio("the peer's fit alone / audit", fitted["fit_seconds"], ours)
+
+
+def errors():
+    table, adverse, truth = scored(1_000_000), "predicted=low", "income=low"
+    terms = ["--adverse", adverse, "--truth", truth, "--protected", "race", "--protected", "sex"]
+    ours, found = dprevent("audit --truth, 1M rows", "audit", table, *terms)
+    assert found["causes"]
+    theirs, framed = peer(
+        "Fairlearn's MetricFrame", "fairlearn_errors.py", table, adverse, truth, "race", "sex"
+    )
+    groups = {group["group"]: group for group in found["groups"]}
+    for label, rates in framed["rates"].items() if framed else ():
+        assert all(math.isclose(groups[label][name], rate) for name, rate in rates.items())
+    ratio("peer / audit", theirs, ours)
 
 
 def privacy():

@@ -110,6 +110,7 @@ def downstream_findings():
 TIMED = [
     against_peers.peers,
     against_peers.verdict,
+    against_peers.errors,
     against_peers.privacy,
     against_peers.shapes,
     scaling,

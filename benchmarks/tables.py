@@ -62,6 +62,22 @@ def large(rows, suffix=".parquet"):
     return _made(f"large-{rows}{suffix}", _resampled("adult_discrete.csv", rows, (9, 4, 5)))
 
 
+def scored(rows):
+    """Adult in bins, with a guess at `income`. Unmarried women are wrongly called low twice as often."""
+
+    def batches():
+        rng = np.random.default_rng(SEED + 1)
+        for batch in _resampled("adult_discrete.csv", rows):
+            column = {name: np.asarray(batch[name]) for name in ("income", "sex", "marital_status")}
+            is_low = column["income"] == "low"
+            worse = (column["sex"] == "Female") & (column["marital_status"] == "Never-married")
+            is_wrong = rng.random(len(batch)) < np.where(is_low, 0.1, 0.15 * (1 + worse))
+            guesses = pa.array(["high", "low"]).take((is_low != is_wrong).astype(int))
+            yield batch.append_column("predicted", guesses)
+
+    return _made(f"scored-{rows}.parquet", batches())
+
+
 def people(rows):
     """Adult's usual quasi-identifiers, and its income."""
     return _made(f"people-{rows}.parquet", _resampled("adult_privacy.csv", rows))

@@ -20,6 +20,7 @@ from dprevent.outputs.writer import writing
 from dprevent.results.audits import AuditResult
 from dprevent.tables.session import session
 from dprevent.terms.decision import resolve_decision
+from dprevent.terms.medians import with_medians
 from dprevent.terms.resolve import resolve_terms
 
 
@@ -42,6 +43,7 @@ def audit(source: Any, **options: Any) -> AuditResult:
         opened = run.open(source, settings.wanted, settings.key)
         check_side_files(run, opened)
         engine, table = run.engine, opened.flat
+        settings = with_medians(engine, table, settings)
         decision = resolve_decision(engine, table, settings)
         if columns := texts(given.get("protected_probability")):
             from dprevent.findings.probable.audit import audit_by_probability

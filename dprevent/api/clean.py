@@ -28,6 +28,7 @@ from dprevent.tables.session import names_new_tables, session
 from dprevent.tables.source import Edits
 from dprevent.tables.structs import as_stored
 from dprevent.terms.decision import resolve_decision
+from dprevent.terms.medians import with_medians
 from dprevent.terms.resolve import resolve_terms
 from dprevent.text import counted
 
@@ -48,6 +49,7 @@ def clean(source: Any, **options: Any) -> CleanResult:
         opened = run.open(source, settings.wanted, settings.key)
         plan = plan_repair(run, opened, reshapes=METHODS[how.method].reshapes)
         engine, table = run.engine, opened.flat
+        settings = with_medians(engine, table, settings)
         decision = resolve_decision(engine, table, settings, texts(how.change_to))
         terms = resolve_terms(engine, table, settings, decision, run.outside(settings))
         if METHODS[how.method].grants:

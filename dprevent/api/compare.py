@@ -20,6 +20,7 @@ from dprevent.quality.versions import align, weights_in
 from dprevent.results.repairs import CompareResult
 from dprevent.tables.session import session
 from dprevent.terms.decision import resolve_decision
+from dprevent.terms.medians import with_medians
 from dprevent.terms.resolve import resolve_terms
 
 
@@ -36,7 +37,8 @@ def compare(before: Any, after: Any, **options: Any) -> CompareResult:
         first = run.open(before, settings.wanted, settings.key)
         second = run.open(after, settings.adverse[:1], None)
         check_side_files(run, first, second)
-        own = weights_in(first.flat, settings)
+        own = with_medians(engine, first.flat, weights_in(first.flat, settings))
+        settings = replace(own, weight=settings.weight, survey_weight=settings.survey_weight)
         decision = resolve_decision(engine, first.flat, own)
         earlier = run_audit(
             engine, first.flat, resolve_terms(engine, first.flat, own, decision, run.outside(own))

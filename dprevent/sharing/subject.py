@@ -15,6 +15,7 @@ from dprevent.privacy.quasi_profiles import ColumnRoles
 from dprevent.sharing.policy import Level, TablePolicy
 from dprevent.sharing.views import without_excluded
 from dprevent.tables.source import Table
+from dprevent.terms.medians import with_medians
 from dprevent.text import counted
 
 
@@ -31,6 +32,8 @@ class Subject:
     def of(
         cls, engine: DuckEngine, source: Table, policy: TablePolicy, levels: Sequence[Level]
     ) -> "Subject":
+        if policy.audit:
+            policy = replace(policy, audit=with_medians(engine, source, policy.audit))
         roles, decision = ColumnRoles.of(source, policy.privacy), _decision(source, policy, levels)
         named = [source.field(name, "identifiers") for name in policy.identifiers]
         for field in set(named).intersection(roles.fields):

@@ -24,7 +24,7 @@ def doubt_about(line: ImpactLine, settings: Settings) -> str | None:
         how = "it fares worse than"
     return (
         f"{how} {line.compared_with}{given}, with "
-        f"p = {p:.2g}. That is under {USUAL_LEVEL}, but failing takes {line.level:.2g} or less. "
+        f"p = {p:.2g}. That is under {USUAL_LEVEL}, but failing takes {line.level:.3g} or less. "
         "More rows would settle it"
     )
 
