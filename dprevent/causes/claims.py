@@ -50,8 +50,10 @@ def claims_of(scopes: Sequence[Scope], audit: Audit) -> tuple[Claim, ...]:
 def _carry_the_gap(scopes: Sequence[Scope], group: Group, audit: Audit) -> bool:
     """Whether a group's causes make half of its gap. If not, the findings outside them have other roots."""
     harmed = [scope.harmed_in_group for scope in scopes if scope.group == group]
+    if None in harmed:
+        return True
     whole = next((r for r in audit.short_rules if r.group_id == group.id and not r.size), None)
-    if None in harmed or not whole:
+    if not whole:
         return True
     excess = whole.group_c - whole.group_n * whole.control_c / max(whole.control_n, 1)
     return bool(2 * sum(filter(None, harmed)) >= excess)
