@@ -220,12 +220,14 @@ def test_the_file_and_the_frame(table, tmp_path, cli):
     assert result.to_frame("impact", "arrow").to_pylist() == written.to_pylist()
 
 
-def test_a_background_has_no_impact_table(table, tmp_path):
+def test_a_background_has_only_estimates_that_do_not_count(table, tmp_path):
     path = table({("F", "a"): (10, 100), ("M", "b"): (90, 100)})
     result = dprevent.audit(path, **WOMEN, ignore="g", background=path)
-    assert (result.impact, result.groups[0].impact_ratio) == ((), None)
-    with pytest.raises(dprevent.DpreventError, match="background and impact cannot go together"):
-        dprevent.audit(path, **WOMEN, background=path, impact=tmp_path / "impact.csv")
+    (line,) = result.impact
+    assert line.weighted.gap == pytest.approx(line.regression.gap) != 0
+    assert (line.four_fifths, line.standing, result.groups[0].impact_ratio) == (None, None, None)
+    with pytest.raises(dprevent.DpreventError, match="rules and impact cannot go together"):
+        dprevent.audit(path, **WOMEN, background_rules=path, impact=tmp_path / "impact.csv")
 
 
 def test_an_audit_does_not_load_scipy(hired_half):
