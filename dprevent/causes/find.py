@@ -79,7 +79,12 @@ def _redlined(audit: Audit) -> set[tuple[int, Match]]:
     found = audit.engine.numbers(
         "causes/redlining.single_items", findings=audit.findings, words=audit.words
     )
-    return {(group_id, layout.only_item(bits)) for group_id, *bits in found}
+    redlined = {(group_id, layout.only_item(bits)) for group_id, *bits in found}
+    if not audit.terms.roles.scale:
+        return redlined
+    # The low end of any number that pay rises with is under the mean, so that shows nothing.
+    numbers = {one.column for one in audit.terms.readings if one.kind in ("number", "date")}
+    return {(group_id, item) for group_id, item in redlined if item.column not in numbers}
 
 
 def _proxies(

@@ -35,7 +35,7 @@ COMMANDS = [
         "audit",
         _SOURCE,
         options.AuditOptions,
-        "Say who is treated worse, and why.\n\nExits with 1 for a cause, a group that fails the four-fifths rule, or a finding, and with 3 if the table cannot clear a group.",
+        "Say who is treated worse, and why.\n\nExits with 1 for a cause, a group that fails the four-fifths rule or has too wide a gap in an amount, or a finding, and with 3 if the table cannot clear a group.",
         f"loans.csv {_TERMS}",
     ),
     Command(
