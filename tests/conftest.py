@@ -74,7 +74,9 @@ def cli():
 @pytest.fixture(scope="module")
 def spark(optional, tmp_path_factory):
     optional("pyspark")
-    session = warehouses.spark_session(tmp_path_factory.mktemp("spark"), "local[2]")
+    session = warehouses.spark_session(
+        tmp_path_factory.mktemp("spark"), "local[2]", warehouses.WITHOUT_COMPILING
+    )
     yield session
     session.stop()
 

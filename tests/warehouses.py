@@ -53,6 +53,14 @@ def duck():
     return Warehouse("duckdb", duckdb.connect())
 
 
+# Three times as fast on tiny tables. The test on a cluster keeps Spark's own defaults.
+WITHOUT_COMPILING = {
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.adaptive.enabled": "false",
+}
+
+
 def spark_session(folder, master, more=None):
     from pyspark.sql import SparkSession
 
@@ -61,7 +69,7 @@ def spark_session(folder, master, more=None):
         "spark.sql.warehouse.dir": str(folder / "warehouse"),
         "spark.sql.shuffle.partitions": "2",
         # On tiny tables, optimizing the JVM's code costs more than it saves.
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.driver.host": "127.0.0.1",
