@@ -1,7 +1,7 @@
 """A model's errors in plain words: who is wrongly refused more often, or let off less often."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dprevent.errors import flag
 from dprevent.report import cause_wording, finding_wording
@@ -82,7 +82,7 @@ def story(result: ErrorsResult, most: int) -> Story:
     opening = [
         _second_error(result),
         cause_wording.if_legitimate(unsettled, result) if unsettled else "",
-        *doubts(result),
+        *doubts(replace(result, groups=tuple(group for group in result.groups if group.named))),
         f"Left out: {counted(result.unknown_truth, 'decision')} with no known truth."
         if result.unknown_truth
         else "",
@@ -226,11 +226,20 @@ def _errors(result: ErrorsResult, most: int) -> Section:
         f"The others are {joined(result.settings['reference'])}, where that is in a group's column."
         if result.settings["reference"]
         else "",
+        _not_cleared(result),
         "Rates are weighted, and counts are not." if result.settings["survey_weight"] else "",
         flag("json") + f" lists {counted(more, 'more group')}." if more else "",
     )
     intro = f"Refused means {adverse(result)}, and {truth(result)} merits it."
     return Section("Errors", intro, table=Table(_HEADER, blocks), closing=closing)
+
+
+def _not_cleared(result: ErrorsResult) -> str:
+    """The opening gives the reason for each group that was named by value."""
+    unsure = [group.group for group in result.groups if group.inconclusive and not group.named]
+    if not unsure:
+        return ""
+    return f"With too few rows to be cleared of one error or both: {joined(unsure, 3)}."
 
 
 def _shown(result: ErrorsResult, most: int) -> list[GroupErrors]:

@@ -185,6 +185,13 @@ def test_a_group_with_too_few_rows_on_one_side_is_not_cleared():
     assert result.groups[0].inconclusive.startswith("for false negatives, it has 0 rows")
 
 
+def test_small_groups_of_a_bare_column_share_a_line():
+    table = scored(9, 1500)
+    table.loc[:59, "race"] = ["x", "y"] * 30
+    said = " ".join(str(dprevent.audit(table, **TERMS | {"protected": "race"})).split())
+    assert "too few rows to be cleared of one error or both: race=x and race=y." in said
+
+
 def test_by_finds_the_site():
     table = scored(10, refused=women_in("region", "w", 0.25, 0.1))
     result = dprevent.audit(table, **TERMS, by="region", ignore="region")
@@ -199,14 +206,16 @@ def test_by_finds_the_site():
 def test_a_control_explains_a_gap_and_no_hint_is_to_clean(cli, tmp_path):
     table = scored(11)
     rng = np.random.default_rng(11)
-    is_thin = rng.random(len(table)) < np.where(table.sex == "F", 0.45, 0.25)
-    wrongly = rng.random(len(table)) < np.where(is_thin, 0.3, 0.05)
+    is_thin = rng.random(len(table)) < np.where(table.sex == "F", 0.7, 0.48)
+    wrongly = rng.random(len(table)) < np.where(is_thin, 0.3, 0.02)
     table["file"] = np.where(is_thin, "thin", "full")
     table["loan"] = table.loan.where(table.unpaid == "yes", np.where(wrongly, "refused", "granted"))
     table.to_csv(path := tmp_path / "t.csv", index=False)
     run = cli("audit", path, *WORDS)
     assert run.exit_code == 1
     assert "dprevent clean" not in run.stdout
+    hint = run.stdout.partition("If decisions may rest on file:")[2]
+    assert "--truth unpaid=yes" in hint
     saved = tmp_path / "terms.toml"
     run = cli("audit", path, *WORDS, "--explained-by", "file", "--json", "--save-config", saved)
     side = json.loads(run.stdout)["groups"][0]["errors"][0]
