@@ -74,7 +74,12 @@ def beside_inconclusive(result: AuditResult) -> str:
     unsure = {group.group for group in result.groups if group.inconclusive}
     for line in result.impact:
         if isinstance(line, EstimatedLine) and line.group in unsure and line.regression:
-            return f"The background's shares give only an estimate for {line.group}: {_rates(line, result)}."
+            p = line.regression.p
+            return sentences(
+                f"The background's shares give only an estimate for {line.group}: "
+                f"{_rates(line, result)}.",
+                "Chance could explain that gap." if p is None or p >= 0.05 else "",
+            )
     return ""
 
 
@@ -106,8 +111,6 @@ def _headline(result: EstimatedAudit) -> str:
         among = f", among people who are alike in {controls}" if controls else ""
         return f"No group was found to fare worse by either estimate, in {rows}{among}."
     judged = sorted(result.judged, key=lambda pair: _WORST_FIRST.index(pair[1].standing))
-    if not judged:
-        return "Inconclusive: the probabilities leave no group to compare with another."
     stratum, line = judged[0]
     if line.standing == "unclear":
         unsure = [group for group in result.groups if group.inconclusive]

@@ -168,7 +168,7 @@ def _standing(
         (rest,) = results.keys() - failing
         return "split", f"it fares worse by {failing[0]}, but {rest} does not confirm that"
     if not line.regression:
-        return "unclear", "its probabilities do not vary, so they cannot tell it from anyone else"
+        return "unclear", "its probabilities do not vary among the rows that are compared"
     for name, result in results.items():
         if result == "doubtful":
             return "unclear", f"it fares worse by {name} with p < 0.05, but failing takes less"
