@@ -20,6 +20,7 @@ from dprevent.results.amounts import AmountCause, AmountResult
 from dprevent.tables.export import MARKED, export
 from dprevent.tables.session import Session, session
 from dprevent.tables.source import Source
+from dprevent.terms.medians import with_medians
 
 
 def audit_amount(source: Any, given: Mapping[str, Any], asked: AmountSettings) -> AmountResult:
@@ -30,6 +31,10 @@ def audit_amount(source: Any, given: Mapping[str, Any], asked: AmountSettings) -
         opened = run.open(source, settings.wanted, settings.key)
         check_side_files(run, opened)
         engine, table = run.engine, opened.flat
+        numbered = replace(
+            settings, adverse=(f"{asked.column}>=0",)
+        )  # any row with a number counts
+        settings = replace(with_medians(engine, table, numbered), adverse=settings.adverse)
         terms, strata = resolve_amount_terms(engine, table, settings, asked), None
         if "by" in given:
             terms, strata = resolve_strata(engine, table, terms, given["by"])

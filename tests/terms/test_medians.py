@@ -72,6 +72,13 @@ def test_a_value_named_median():
         dprevent.audit(table.assign(score=["1-5", "6-10", "11-15"] * 20), **TERMS)
 
 
+def test_beside_an_amount():
+    table = scores(200)
+    table.loc[table.age < 30, "score"] = None
+    result = dprevent.audit(table, amount="score", protected="age>=median")
+    assert cut(result.groups[0].group) == table.dropna().age.median()
+
+
 def test_compare_keeps_the_median_of_the_first_table():
     table = scores(100)
     result = dprevent.compare(table, table.assign(score=table.score + 5), **TERMS)
