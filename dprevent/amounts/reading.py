@@ -17,9 +17,10 @@ from dprevent.model.amounts import AmountSettings, Scale
 from dprevent.model.columns import Match
 from dprevent.model.conditions import parse_condition
 from dprevent.model.settings import Settings
-from dprevent.model.terms import Roles, Terms
+from dprevent.model.terms import LEAST_ROWS, Roles, Terms
 from dprevent.tables.source import Table
 from dprevent.terms.decision import Decision, WeightOption, weighted
+from dprevent.terms.medians import with_medians
 from dprevent.terms.notes import notes_on
 from dprevent.terms.resolve import resolve_terms
 from dprevent.text import counted, show_number
@@ -35,12 +36,11 @@ def resolve_amount_terms(
     engine.stages.begin("Choosing items")
     name = table.field(asked.column, flag("amount")).name
     worse = asked.worse or _default_side(name)
-    roles, missing = _read(engine, table, settings, name)
-    notes = _unread(engine, table, roles)
-    if weight := settings.weight or settings.survey_weight:
-        option: WeightOption = "weight" if settings.weight else "survey_weight"
-        roles = weighted(engine, table, roles, table.field(weight, flag(option)).name, option)
-    decision = Decision(_scaled(engine, table, roles, worse, log=asked.log), (), (), (), missing)
+    settings = with_medians(engine, table, settings, _read)
+    decision = _read(engine, table, settings)
+    notes = _unread(engine, table, decision.roles)
+    roles, about_outlier = _scaled(engine, table, decision.roles, worse, log=asked.log)
+    decision = replace(decision, roles=roles)
     terms = resolve_terms(engine, table, settings, decision)
     terms = replace(
         terms,
@@ -51,7 +51,7 @@ def resolve_amount_terms(
         causes = [f"'{name}' is empty, unknown or no number", *(m.label for m in roles.exclude)]
         notes.insert(0, f"Left out {counted(terms.left_out, 'row')} where {' or '.join(causes)}.")
     others = notes_on(replace(terms, left_out=0), decision)
-    return replace(terms, notes=(*table.notes, *notes, *others))
+    return replace(terms, notes=(*table.notes, *notes, *about_outlier, *others))
 
 
 def _default_side(name: str) -> str:
@@ -66,18 +66,16 @@ def _default_side(name: str) -> str:
     return "lower"
 
 
-def _read(engine: Engine, table: Table, settings: Settings, name: str) -> tuple[Roles, int]:
-    """Roles that count each row with an amount, and how many rows have it empty or marked."""
+def _read(engine: Engine, table: Table, settings: Settings) -> Decision:
+    """With roles that count each row that has an amount. `settings.adverse` is its column."""
+    name = table.field(settings.adverse[0], flag("amount")).name
     exclude = [parse_condition(text, table.names, flag("exclude")) for text in settings.exclude]
     check_marker_options(settings, table.names)
-    weights = {
-        table.field(weight, flag(option)).name
-        for option, weight in (
-            ("weight", settings.weight),
-            ("survey_weight", settings.survey_weight),
-        )
-        if weight
-    }
+    option: WeightOption = "weight" if settings.weight else "survey_weight"
+    weight = settings.weight or settings.survey_weight
+    weights = [table.field(weight, flag(option)).name] if weight else []
+    if name in weights:
+        raise OptionError(flag(option) + f": '{name}' is the amount, so it cannot be a weight.")
     if not table.records:
         raise TableError(f"{table.label} has no rows.")
     with engine.scope():
@@ -99,7 +97,9 @@ def _read(engine: Engine, table: Table, settings: Settings, name: str) -> tuple[
         exclude=tuple(resolve(c, columns[c.column], values[c.column], "exclude") for c in exclude),
         needs_number=True,
     )
-    return roles, profiler.shapes[name].missing_n
+    if weights:
+        roles = weighted(engine, table, roles, weights[0], option)
+    return Decision(roles, (), (), (), profiler.shapes[name].missing_n)
 
 
 def _unread(engine: Engine, table: Table, roles: Roles) -> list[str]:
@@ -123,8 +123,10 @@ def _unread(engine: Engine, table: Table, roles: Roles) -> list[str]:
     return [f"{fault} If those amounts are high or low, the gaps are off."]
 
 
-def _scaled(engine: Engine, table: Table, roles: Roles, worse: str, *, log: bool) -> Roles:
-    """With the scale of the amounts, and with those on the worse side of their mean as adverse."""
+def _scaled(
+    engine: Engine, table: Table, roles: Roles, worse: str, *, log: bool
+) -> tuple[Roles, list[str]]:
+    """With the amounts' scale, the worse side of their mean as adverse, and a note on any outlier."""
     name = roles.decision.field.name
     with engine.scope():
         rows = counted_rows(engine, table.rows, roles)
@@ -156,4 +158,11 @@ def _scaled(engine: Engine, table: Table, roles: Roles, worse: str, *, log: bool
     # Rounded, so that an amount that equals the mean falls on the same side on every engine.
     split = rough.level(float(f"{moments.mean:.8g}") * (1 - 1e-7))
     bound = ("<" if worse == "lower" else ">=", math.exp(split) if log else split)
-    return replace(roles, adverse=(Match(name, name, bounds=(bound,)),), scale=scale)
+    rows_counted = found.weight if roles.weighting == "frequency" else found.records
+    notes: list[str] = [
+        f"One value of '{name}', {show_number(amount)}, makes most of its spread, and can hide any "
+        "gap. If it is an error, use " + flag("exclude") + "."
+        for amount, level in ((found.lowest, low), (found.highest, high))
+        if LEAST_ROWS <= rows_counted < 2 * ((level - scale.centre) / spread) ** 2
+    ]
+    return replace(roles, adverse=(Match(name, name, bounds=(bound,)),), scale=scale), notes

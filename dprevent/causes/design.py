@@ -67,6 +67,7 @@ class Design:
     stored: Sequence[Block]  # their codes are columns of the model's table
     added: Sequence[Block]  # their codes are worked out in each query
     features: Mapping[Factor, Features]  # a factor that is missing stays out of the model
+    ridge_share: float = 1.0  # how much of each factor's ridge holds
 
     @cached_property
     def blocks(self) -> list[tuple[Block, BlockSql]]:
@@ -86,8 +87,9 @@ class Design:
 
     @cached_property
     def ridges(self) -> Floats:
+        share = self.ridge_share
         return np.concatenate(
-            [np.full(len(own), self.features[f].ridge) for f, own in self.places.items()]
+            [np.full(len(own), share * self.features[f].ridge) for f, own in self.places.items()]
         )
 
     @cached_property

@@ -96,14 +96,16 @@ def split_gaps(model: DecisionModel, gaps: list[Gap]) -> dict[int, tuple[Through
 def _split_amounts(model: DecisionModel, gap: Gap) -> tuple[Through, ...]:
     """Effects on an amount add up, so no pass over the rows is needed.
 
-    A share must be beyond chance, since columns that repeat each other get large ones that cancel.
+    A share must be beyond chance, since columns that nearly repeat each other get large ones that cancel.
     """
     spread, shares = model.regression.dispersion(model.fit) ** 0.5, {}
     for factor in model.columns:
         features, sums = model.fit.design.features[factor], model.regression.levels[factor]
         apart = features.mean(sums, gap.members) - features.mean(sums, gap.controls)
         weights = model.fit.design.vector({factor: apart})
-        part, variance = weights @ model.fit.vector, weights @ model.fit.covariance @ weights
+        part, pulls = weights @ model.fit.vector, model.fit.covariance @ weights
+        # Less the ridge's part, so that exact twins, such as a name and its code, split their share.
+        variance = weights @ pulls - pulls**2 @ model.fit.design.ridges
         if part > Z_95 * spread * max(float(variance), 0) ** 0.5:
             shares[factor.column] = float(part) / gap.size
     return _through(shares)

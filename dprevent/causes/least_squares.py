@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from dprevent.model.intervals import Z_95
 
 LEAST_FREEDOM = 2.0  # with fewer degrees of freedom there is no test
-LEAST_VARIANCE = 1e-10  # of scores. Below it, residuals are rounding and the ridge
+LEAST_VARIANCE = 1e-8  # of scores. Below it, residuals are rounding and the ridge
 
 
 @dataclass(frozen=True)

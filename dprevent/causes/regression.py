@@ -22,6 +22,8 @@ from dprevent.engines.base import Engine, Relation
 _MOST_STEPS = 40
 _LONGEST_STEP = 4.0  # in log-odds
 _SHORT_STEP = 0.4  # after one, the old curvature still serves
+# Pay may follow a scale exactly, and in a small table the ridge's bias would then pass for an effect.
+_ROWS_FOR_WHOLE_RIDGE = 100_000
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,10 @@ class Regression:
             engine, table, bare.blocks, of_scores=bool(inputs.audit.terms.roles.scale)
         )
         features = {f: Features.of(f, levels[f], ridge) for f, ridge in ridges.items()}
-        return cls(engine, table, replace(bare, features=features), levels)
+        share, whole = 1.0, levels[EVERYONE]
+        if whole.of_scores:
+            share = min(share, float(whole.trials.sum()) / _ROWS_FOR_WHOLE_RIDGE)
+        return cls(engine, table, replace(bare, features=features, ridge_share=share), levels)
 
     @property
     def least_squares(self) -> bool:
@@ -84,7 +89,9 @@ class Regression:
         return replace(self, design=replace(self.design, features=features))
 
     def adding(self, features: Mapping[Factor, Features]) -> "Regression":
-        design = Design(self.design.stored, pack(features), {**self.design.features, **features})
+        design = replace(
+            self.design, added=pack(features), features={**self.design.features, **features}
+        )
         return replace(self, design=design)
 
     def start(self) -> Coefficients:

@@ -84,7 +84,7 @@ class Scale:
     def is_past(self, gap: float, base: float, threshold: float) -> bool:
         """Whether a gap is on the worse side, and as wide as the threshold."""
         percent = self.percent(gap, base)
-        is_wide = percent is None or round(abs(percent), 4) >= round(100 * threshold, 4)
+        is_wide = percent is None or round(abs(percent), 3) >= round(100 * threshold, 3)
         return gap / self.unit > 1e-6 and is_wide
 
     def shortfall(self, gap: float, rows: float, mean: float) -> float:

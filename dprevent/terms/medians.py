@@ -15,7 +15,7 @@ from dprevent.model.conditions import Condition, parse_condition
 from dprevent.model.settings import Settings
 from dprevent.model.terms import Roles
 from dprevent.tables.source import Table
-from dprevent.terms.decision import resolve_decision
+from dprevent.terms.decision import Decision, resolve_decision
 from dprevent.text import fold
 
 _ANY = 19700101.0  # which rows count does not depend on where they are cut; this is a date too
@@ -23,7 +23,12 @@ _ANY = 19700101.0  # which rows count does not depend on where they are cut; thi
 Asked = Mapping[str, Mapping[str, Condition]]  # by option, and then by the condition's text
 
 
-def with_medians(engine: Engine, table: Table, settings: Settings) -> Settings:
+def with_medians(
+    engine: Engine,
+    table: Table,
+    settings: Settings,
+    counting: Callable[[Engine, Table, Settings], Decision] = resolve_decision,
+) -> Settings:
     """Each median is that of the counted rows. One in `exclude` is taken before it excludes any."""
     options = ["exclude", "adverse", "truth"]
     if not settings.outside:
@@ -37,7 +42,7 @@ def with_medians(engine: Engine, table: Table, settings: Settings) -> Settings:
         """With the medians of the rows that count before these conditions are known."""
         anywhere = _rewritten(settings, asked, lambda name: columns[name].show(_ANY))
         exclude = tuple(text for text in settings.exclude if text not in asked.get("exclude", ()))
-        roles = resolve_decision(engine, table, replace(anywhere, exclude=exclude)).roles
+        roles = counting(engine, table, replace(anywhere, exclude=exclude)).roles
         roles = roles.reading(columns)
         return _rewritten(settings, some, lambda name: _median(engine, table, roles, name))
 

@@ -12,7 +12,8 @@ where {{ is_filled }}
 -- name: extent
 -- The lowest and highest amounts, and how many have no logarithm.
 {# In: rows, amount. Out: one row. #}
-select min({{ amount }}) as lowest, max({{ amount }}) as highest, count(*) filter (where {{ amount }} <= 0) as not_positive
+select min({{ amount }}) as lowest, max({{ amount }}) as highest,
+    count(*) as records, cast(sum(weight) as double) as weight, count(*) filter (where {{ amount }} <= 0) as not_positive
 from {{ rows }}
 where weight > 0
 

@@ -137,6 +137,42 @@ def test_a_grade_that_settles_the_pay_stays_in_the_model():
     assert result.groups[0].through[0].share > 0.95
 
 
+def test_pay_with_no_noise_has_just_its_one_cause():
+    table = staff(15, 400)
+    table["pay"] = np.where(table.dept == "tech", 200, 100) * np.where(table.sex == "F", 0.95, 1)
+    result = dprevent.audit(table, **WOMEN, log=True)
+    assert named(result) == [("direct", "sex=F", "", "")]
+    assert result.causes[0].percent == pytest.approx(-5, abs=1e-4)
+
+
+def test_twin_columns_split_their_share_of_a_gap():
+    table = staff(16, 400)
+    (women,) = dprevent.audit(table.assign(months=12 * table.years), **WOMEN, log=True).groups
+    assert {one.column: one.share for one in women.through} == pytest.approx(
+        {"years": 0.5, "months": 0.5}, abs=0.12
+    )
+
+
+def test_an_amount_that_drowns_the_rest_is_named():
+    table = staff(17, 200)
+    table.loc[0, "pay"] = 123456789
+    (note,) = dprevent.audit(table, **WOMEN).notes
+    assert "123456789, makes most of its spread" in note
+    result = dprevent.audit(table, amount="pay", protected="years<median", exclude="pay>1e8")
+    assert (result.notes[1:], result.groups[0].rows) == (
+        (),
+        (table.years[1:] < table.years[1:].median()).sum(),
+    )
+
+
+def test_a_gap_within_one_stratum_fails_the_audit():
+    table = staff(1, 400).assign(pay=lambda t: t.pay / np.exp(0.03 * t.years))
+    result = dprevent.audit(with_gap_in_sales(table, 0.88)[0], **WOMEN, by="dept", ignore="dept")
+    assert [one.value for one in result.by if one.verdict == "findings"] == ["sales"]
+    assert (result.groups[0].outcome, result.exit_code) == ("pass", 1)
+    assert "sex=F fares worse where dept is sales" in str(result)
+
+
 def test_a_price_by_proxy():
     random = np.random.default_rng(6)
     origin = random.choice(["minority", "other"], 2000, p=[0.2, 0.8])
