@@ -10,7 +10,6 @@ SHUFFLES = 50
 TABLES = {  # the adverse decision, the bare protected columns, and the column for --by
     "ricci.csv": ("Combine<70", ["Race"], "Position"),
     "boston.csv": ("deny=yes", ["afam", "single"], "chist"),
-    "german_discrete.csv": ("class=bad", ["personal_status", "age"], "purpose"),
     "cps1985.csv": ("wage<5", ["gender", "ethnicity"], "occupation"),
     "adult_privacy.csv": ("income=<=50K", ["sex", "race"], "workclass"),
 }
@@ -18,9 +17,8 @@ TABLES = {  # the adverse decision, the bare protected columns, and the column f
 
 def false_alarms():
     print(f"| Table | Alarms in {SHUFFLES} | With --by |\n| --- | --- | --- |")
-    rng = np.random.default_rng(SEED)
     for name, (adverse, protected, by) in TABLES.items():
-        table, counts = pd.read_csv(DATA / name), []
+        table, counts, rng = pd.read_csv(DATA / name), [], np.random.default_rng(SEED)
         decision = next(column for column in table if adverse.startswith(column))
         for split in (None, by):
             alarms = 0

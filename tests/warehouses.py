@@ -41,7 +41,7 @@ class Warehouse:
     def tables(self):
         """All but those of other tests, scratch tables included."""
         if self.dialect == "spark":
-            return sorted(table.name for table in self.con.catalog.listTables(self.schema))
+            return sorted(name for _, name, _ in self.raw(f"show tables in {self.schema}"))
         system = "('pg_catalog', 'information_schema')"
         found = self.raw(
             f"select table_name from information_schema.tables where table_schema not in {system}"

@@ -33,7 +33,9 @@ def spark(optional, tmp_path_factory):
         "spark.connect.grpc.binding.address": "127.0.0.1",
         "spark.connect.grpc.binding.port": port,
     }
-    session = warehouses.spark_session(tmp_path_factory.mktemp("spark"), "local[2]", connect)
+    session = warehouses.spark_session(
+        tmp_path_factory.mktemp("spark"), "local[2]", connect | warehouses.WITHOUT_COMPILING
+    )
     yield session
     session.stop()
 
