@@ -112,7 +112,7 @@ def test_help_version_and_completion(cli):
     }
     assert subprocess.check_output(
         [sys.executable, "-m", "dprevent"], env=os.environ | asked, text=True
-    ).split() == ["--protected"]
+    ).split() == ["--protected", "--protected-probability"]
 
 
 def test_the_tutorial_shows_the_real_output(cli, tmp_path):
