@@ -70,6 +70,7 @@ def spark_session(folder, master, more=None):
         "spark.sql.shuffle.partitions": "2",
         # On tiny tables, optimizing the JVM's code costs more than it saves.
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m",
+        "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.driver.host": "127.0.0.1",

@@ -6,12 +6,13 @@ import sys
 from helpers import ROOT
 
 JOB = """
-import pathlib, sys, dprevent, engines
+import pathlib, sys, dprevent, warehouses
+sys.path.append("engines")
 from test_engines import COLUMNS, ROWS
-spark = engines.Warehouse("spark", engines.spark_session(pathlib.Path(sys.argv[1]), "local-cluster[2,1,1024]"))
+spark = warehouses.Warehouse("spark", warehouses.spark_session(pathlib.Path(sys.argv[1]), "local-cluster[2,1,1024]"))
 options = dict(adverse="loan=refused", protected="sex=F", context="order", key="id", max_changes=300, output="cleaned")
 results = []
-for warehouse in (spark, engines.duck()):
+for warehouse in (spark, warehouses.duck()):
     dprevent.clean(warehouse.make("t", COLUMNS, ROWS), con=warehouse.con, **options)
     results.append(warehouse.rows(f"{warehouse.schema}.cleaned"))
 assert results[0] == results[1] != ROWS

@@ -134,4 +134,4 @@ def test_what_would_pass_for_a_repair_but_is_none():
         )
     without = dprevent.compare(frame, frame.query("sex == 'M' and origin == 'majority'"), **terms)
     assert without.exit_code == 3
-    assert "too few rows are left in origin=minority" in str(without)
+    assert "Too few rows are left in origin=minority" in str(without)
