@@ -7,7 +7,17 @@ from dprevent.errors import flag
 from dprevent.model.terms import LEAST_ROWS
 from dprevent.report.audit_wording import subject, widest_names
 from dprevent.report.cause_wording import shares
-from dprevent.report.display import capital, joined, p_is, p_value, people, ratio, sentences, verb
+from dprevent.report.display import (
+    capital,
+    joined,
+    more_in_json,
+    p_is,
+    p_value,
+    people,
+    ratio,
+    sentences,
+    verb,
+)
 from dprevent.report.story import FAILS, Rows, Section, Story, Table
 from dprevent.report.term_wording import column_terms, rounded, the_others
 from dprevent.results.amounts import AmountCause, AmountGap, AmountGroup, AmountLine, AmountResult
@@ -204,7 +214,7 @@ def _causes(result: AmountResult, most: int) -> Section:
         "Gaps have 95% intervals."
     )
     items = [_cause(cause, result) for cause in result.causes[:most]]
-    closing = sentences(_more(result.causes, most), closing)
+    closing = sentences(more_in_json(result.causes, most), closing)
     return Section("Causes", items=items, numbered=True, closing=closing)
 
 
@@ -252,7 +262,7 @@ def _means(result: AmountResult, most: int) -> Section:
         heading = f"Against {the_others(group.group, result)}"
         blocks.setdefault(heading, []).append([group.group, *_cells(group, result)])
     closing = sentences(
-        _more(groups, most),
+        more_in_json(groups, most),
         f"A group fails if its {'adjusted ' if settings['explained_by'] else ''}gap is "
         f"{_threshold(result)} or more on the {settings['worse']} side, and beyond chance. SDs is "
         "the gap in pooled standard deviations.",
@@ -274,14 +284,14 @@ def _after_controls(result: AmountResult, most: int) -> Section:
         total = f", or {_in_all(own.shortfall, result)}" if (own.shortfall or 0) > 0 else ""
         items.append(f"{group}: {_size(own)}{total}; {_evidence(own, result)}.")
     intro = f"Among people alike in {_controls(result)}:"
-    return Section("After controls", intro, items, closing=_more(adjusted, most))
+    return Section("After controls", intro, items, closing=more_in_json(adjusted, most))
 
 
 def _through(result: AmountResult, most: int, told: AmountGroup | None) -> Section:
     """`told` is a group whose gap the opening has split already."""
     groups = [g for g in _worst_first(result.groups) if g.through and g is not told]
     items = [f"{group.group}: {shares(group.through)}." for group in groups[:most]]
-    return Section("What the gaps run through", items=items, closing=_more(groups, most))
+    return Section("What the gaps run through", items=items, closing=more_in_json(groups, most))
 
 
 def _in_strata(result: AmountResult) -> list[tuple[str, AmountLine]]:
@@ -303,10 +313,6 @@ def _strata(result: AmountResult, most: int) -> Section:
         blocks.setdefault(line.group, []).append([label, *_cells(line, result)])
     header = [str(result.split_by), *_header(result)]
     table = Table(header, [Rows(*block) for block in blocks.items()])
-    return Section(f"By {result.split_by}", items=items, table=table, closing=_more(lines, most))
-
-
-def _more(all_of_them: Sequence[object], most: int) -> str:
-    if len(all_of_them) <= most:
-        return ""
-    return f"And {len(all_of_them) - most:,} more, which " + flag("json") + " lists."
+    return Section(
+        f"By {result.split_by}", items=items, table=table, closing=more_in_json(lines, most)
+    )

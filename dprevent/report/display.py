@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from dprevent.errors import flag
+
 
 def percent(share: float | None, decimals: int = 1) -> str:
     return "-" if share is None else f"{share:.{decimals}%}"
@@ -64,3 +66,9 @@ def capital(text: str) -> str:
 
 def sentences(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
+
+
+def more_in_json(all_of_them: Sequence[object], most: int) -> str:
+    if len(all_of_them) <= most:
+        return ""
+    return f"And {len(all_of_them) - most:,} more, which " + flag("json") + " lists."

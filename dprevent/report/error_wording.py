@@ -1,6 +1,5 @@
 """A model's errors in plain words: who is wrongly refused more often, or let off less often."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 
 from dprevent.errors import flag
@@ -8,6 +7,7 @@ from dprevent.report import cause_wording, finding_wording
 from dprevent.report.audit_wording import doubts, subject, widest_names
 from dprevent.report.display import (
     joined,
+    more_in_json,
     number,
     odds_ratio,
     p_is,
@@ -17,7 +17,7 @@ from dprevent.report.display import (
     ratio,
     sentences,
 )
-from dprevent.report.impact_wording import result_word, worst_first
+from dprevent.report.impact_wording import failing_strata, result_word, strata_tally, worst_first
 from dprevent.report.story import FAILS, Rows, Section, Story, Table
 from dprevent.report.term_wording import adverse, is_combination, rounded, the_others, truth
 from dprevent.results.errors import (
@@ -305,7 +305,9 @@ def _gaps(result: ErrorsResult, most: int) -> Section:
         for side in _single(result)
         if side.through and side is not failing_without_cause(result)
     ]
-    return Section("What the gaps run through", items=items[:most], closing=_more(items, most))
+    return Section(
+        "What the gaps run through", items=items[:most], closing=more_in_json(items, most)
+    )
 
 
 def _after_controls(result: ErrorsResult, most: int) -> Section:
@@ -325,13 +327,7 @@ def _after_controls(result: ErrorsResult, most: int) -> Section:
         f"Among people alike in {joined(result.settings['explained_by'], 10)}, "
         f"with odds of {adverse(result)}:"
     )
-    return Section("After controls", intro, items[:most], closing=_more(items, most))
-
-
-def _more(items: list[str], most: int) -> str:
-    return (
-        f"And {len(items) - most:,} more, which " + flag("json") + " lists." if items[most:] else ""
-    )
+    return Section("After controls", intro, items[:most], closing=more_in_json(items, most))
 
 
 def _times(error: _Error, test: Impact) -> str:
@@ -347,24 +343,16 @@ def _rates(line: ErrorLine) -> str:
 
 def _failing_in_strata(result: ErrorsResult) -> list[tuple[str, ErrorLine]]:
     """The worst first."""
-    pairs = [
-        (stratum.label, line)
-        for stratum in result.by
-        for line in stratum.groups
-        if line.fails_four_fifths and isinstance(line, ErrorLine)
+    return [
+        (one.label, line) for one, line in failing_strata(result) if isinstance(line, ErrorLine)
     ]
-    return sorted(pairs, key=lambda pair: worst_first(pair[1]))
 
 
 def _strata(result: ErrorsResult, most: int) -> Section:
     heading = f"By {result.split_by}"
     if not result.by:
         return Section(heading)
-    verdicts = Counter(stratum.verdict for stratum in result.by)
-    intro = (
-        f"Taken one by one, {verdicts['findings']:,} of {len(result.by):,} failed, "
-        f"{verdicts['no findings']:,} passed, and {verdicts['inconclusive']:,} could not be cleared."
-    )
+    intro = strata_tally(result)
     pooled = [
         f"Pooled, {side.group}, {_ERRORS[side.error].name} ({result_word(side.pooled)}): "
         f"{_times(_ERRORS[side.error], side.pooled)}."

@@ -1,10 +1,10 @@
 """The two estimates for groups that are known only by probability, for people to read."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from dprevent.errors import flag
 from dprevent.report.display import joined, p_value, people, percent, rate, ratio, sentences
+from dprevent.report.impact_wording import strata_tally
 from dprevent.report.story import FAILS, Rows, Section, Story, Table
 from dprevent.report.term_wording import adverse, impact_rule, least_ratio, threshold
 from dprevent.results.audits import AuditResult
@@ -225,11 +225,7 @@ def _strata(result: EstimatedAudit, most: int) -> Section:
     heading = f"By {result.split_by}"
     if not result.by:
         return Section(heading)
-    verdicts = Counter(stratum.verdict for stratum in result.by)
-    intro = (
-        f"Taken one by one, {verdicts['findings']:,} of {len(result.by):,} failed, "
-        f"{verdicts['no findings']:,} passed, and {verdicts['inconclusive']:,} could not be cleared."
-    )
+    intro = strata_tally(result)
     worse = [
         (f"In {where}, ", line)
         for standing in ("fail", "split")

@@ -216,15 +216,19 @@ def failing_strata(result: AuditResult) -> list[tuple[Stratum, ImpactLine]]:
     return sorted(pairs, key=lambda pair: worst_first(pair[1]))
 
 
+def strata_tally(result: AuditResult) -> str:
+    verdicts = Counter(stratum.verdict for stratum in result.by)
+    return (
+        f"Taken one by one, {verdicts['findings']:,} of {len(result.by):,} failed, "
+        f"{verdicts['no findings']:,} passed, and {verdicts['inconclusive']:,} could not be cleared."
+    )
+
+
 def strata(result: AuditResult, most: int) -> Section:
     heading = f"By {result.split_by}"
     if not result.by:
         return Section(heading)
-    verdicts = Counter(stratum.verdict for stratum in result.by)
-    intro = (
-        f"Taken one by one, {verdicts['findings']:,} of {len(result.by):,} failed, "
-        f"{verdicts['no findings']:,} passed, and {verdicts['inconclusive']:,} could not be cleared."
-    )
+    intro = strata_tally(result)
     pooled, failing = pooled_groups(result), failing_strata(result)
     items = [
         f"Pooled, {group.group} ({result_word(own)}): {pooled_comparison(own)}; for "
